@@ -1,0 +1,45 @@
+"""A program written against a release gives the same results in every later one.
+
+release/0.1.0.jsonl is what release/calls.py printed at commit ad7c14e. It is never regenerated.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from release import calls
+
+import seqgen
+
+RECORD = [json.loads(line) for line in (Path(calls.__file__).parent / "0.1.0.jsonl").read_text().splitlines()]
+# The results that were wrong, or refusals, with what they are now.
+CORRECTED = {}
+BATCHES = 12
+
+
+def as_released(now, then):
+    """Today's result without the keys that have been added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        added = () if "status" in then and "out" in then else ("basis",)
+        return {key: as_released(value, then.get(key)) for key, value in now.items() if key in then or key not in added}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_released, now, then))
+    return now
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_results_are_as_released(batch):
+    seqgen.load_plugin(calls.PLUGIN)
+    result_of = {"command": calls.result_of_command, "expression": calls.result_of_expression}
+    rows = [row for row in RECORD if row[0] in result_of][batch::BATCHES]
+    expected = {call: CORRECTED.get(call, then) for _, call, then in rows}
+    assert {call: as_released(result_of[kind](call), expected[call]) for kind, call, _ in rows} == expected
+
+
+@pytest.mark.parametrize(("name", "released"), [row[1:] for row in RECORD if row[0] == "name"])
+def test_a_released_call_still_binds(name, released):
+    now = calls.parameters_of(name)
+    positional = [each for each in released if each[1] == "POSITIONAL_OR_KEYWORD"]
+    assert now[: len(positional)] == positional
+    assert [each for each in released if each not in now] == []
+    assert [each for each in now if each not in released and each[2] == "required" and "VAR" not in each[1]] == []
