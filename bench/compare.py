@@ -13,7 +13,7 @@ from functools import cache
 from figures import print_figures
 from timing import HERE, Timed, seqgen, timed
 
-from seqgen.numerals import parse_number
+from seqgen.support.numerals import parse_number
 
 BUILD = HERE.parent / "build" / "baselines"
 PLUGIN = "--plugin compiled_game.py census take-or-divide --sequence grundy --limit 1e7"

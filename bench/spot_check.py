@@ -11,11 +11,11 @@ import sys
 from collections import Counter
 
 from seqgen import get_game
-from seqgen.engines import Engine
-from seqgen.jobs import Job
-from seqgen.model import OUTCOME_NAMES
-from seqgen.numerals import parse_number
+from seqgen.core.game import OUTCOME_NAMES
+from seqgen.engines.engine import Engine
+from seqgen.engines.jobs import Job
 from seqgen.solvers.reference import Reference
+from seqgen.support.numerals import parse_number
 
 WINDOWS = 1000
 WIDTH = 200_000

@@ -1,8 +1,8 @@
 """Prints docs/catalogue.md from the registry."""
 
 import seqgen
-from seqgen.registry import is_built_in
-from seqgen.targets import Target
+from seqgen.core.registry import is_built_in
+from seqgen.sequences.targets import Target
 
 INTRODUCTION = """# The catalogue
 

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 import seqgen
-from seqgen.oeis.anumbers import bfile_name
 from seqgen.oeis.bundled import records
+from seqgen.support.anumbers import bfile_name
 
 # Their b-files already go further than a minute does, or no further term is known or within reach.
 OUT_OF_REACH = {

@@ -47,6 +47,10 @@ class Undecided(SeqgenError):
         return Undecided, (str(self), self.position)
 
 
+class CannotServe(Exception):
+    """The kernel can go no further, and the reference solver must. The message says why."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> BadInput:
     """The error for a misspelt name, with the nearest right ones."""
     names = sorted(known)

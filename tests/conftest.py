@@ -8,8 +8,8 @@ import pytest
 from hypothesis import settings
 from standin import StandIn
 
-from seqgen import registry
 from seqgen.cli import invoke
+from seqgen.core import registry
 from seqgen.oeis import client
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=120)

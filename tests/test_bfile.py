@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqgen import BadInput
-from seqgen.numerals import digits_of, int_from_digits
-from seqgen.oeis import bfile, text
+from seqgen.oeis import bfile
 from seqgen.oeis.bfile import parse
+from seqgen.support import text
+from seqgen.support.numerals import digits_of, int_from_digits
 
 CLEAN = "-1 5\n0 -12\n1 1300\n2 0\n"
 TERMS = [5, -12, 1300, 0]

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from seqgen.cli.group import COMMANDS
-from seqgen.numerals import parse_number
+from seqgen.support.numerals import parse_number
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqgen
-from seqgen.kernels import guarded
+from seqgen.compiler import guarded
 
 GAME = """
     from math import isqrt
@@ -81,8 +81,8 @@ def test_an_edited_constant_is_not_served_from_the_cache(cli, plugin):
     for step in (1, 3):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("STEP", str(step))
-            patch.setattr(seqgen.registry, "_games", {})
-            patch.setattr(seqgen.registry, "_loaded", set())
+            patch.setattr(seqgen.core.registry, "_games", {})
+            patch.setattr(seqgen.core.registry, "_loaded", set())
             assert cli(f"{option} run mine --sequence remoteness --limit 6 --format json").json["terms"] == [
                 n // step for n in range(7)
             ]

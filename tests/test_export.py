@@ -6,7 +6,7 @@ import pytest
 from standin import bfile_of
 
 import seqgen
-from seqgen.analysis import exporting
+from seqgen.api import export as exporting
 
 KAYLES = seqgen.run("kayles", limit=49).terms
 

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 
 import seqgen
 from seqgen import Game, Octal, PrimeSignature, PutOrTake, Subtraction
-from seqgen.arithmetic import divisors, factorize
-from seqgen.blocks import Block
-from seqgen.kernels import lanes, octal, subtraction
+from seqgen.core.blocks import Block
+from seqgen.core.budget import Budget
+from seqgen.kernels import octal, subtraction
 from seqgen.kernels.arrays import ArrayBlock
-from seqgen.kernels.put_or_take import PutOrTakeKernel
-from seqgen.kernels.steps import OUT_OF_REACH, compile_steps, take_from
-from seqgen.solvers.budget import Budget
+from seqgen.kernels.put_or_take import lanes
+from seqgen.kernels.put_or_take.kernel import PutOrTakeKernel
+from seqgen.kernels.put_or_take.steps import OUT_OF_REACH, compile_steps, take_from
 from seqgen.solvers.reference import Reference
+from seqgen.support.arithmetic import divisors, factorize
 
 
 def declared(structure):

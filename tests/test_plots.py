@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqgen
-from seqgen.plots.histogram import Histogram
+from seqgen.api.plot.histogram import Histogram
 
 
 def legend_of(figure):

@@ -10,7 +10,7 @@ from sympy import factorint
 
 import seqgen
 from seqgen import Game, Sum, Undecided
-from seqgen.arithmetic import factorize
+from seqgen.support.arithmetic import factorize
 
 NAMES = {0: "P", 1: "N", -1: "draw"}
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import seqgen
 from seqgen import BadInput, Game, Sum
-from seqgen.solvers import budget, scores
+from seqgen.core import budget
+from seqgen.solvers import scores
 from seqgen.solvers.reference import Reference
 
 MEASURES = ["outcome", "remoteness", "suspense"]

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from standin import bfile_of
 
 import seqgen
-from seqgen import registry
+from seqgen.api.verify.differences import by_membership
+from seqgen.core import registry
 from seqgen.oeis import bundled
 from seqgen.oeis.locations import data_folder
-from seqgen.verification.differences import by_membership
 
 KAYLES = seqgen.run("kayles", limit=39).terms
 LOSSES = seqgen.run("subtract-square", sequence="p-positions", terms=30).terms

@@ -18,12 +18,12 @@ from itertools import islice
 from math import inf
 
 from seqgen.certificates.reading import Claim, Proof, read_proof
+from seqgen.core.game import Game, Position, Sum, parts_of
+from seqgen.core.positions import brief, checked_position
+from seqgen.core.registry import get_game
 from seqgen.errors import CheckFailed, SeqgenError
-from seqgen.files import FilePath
-from seqgen.model import Game, Position, Sum, parts_of
 from seqgen.oeis.bfile import read_file
-from seqgen.positions import brief, checked_position
-from seqgen.registry import get_game
+from seqgen.support.files import FilePath
 
 _MOST_OPTIONS = 2_000_000
 

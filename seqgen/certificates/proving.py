@@ -8,20 +8,20 @@ from typing import Any
 
 from seqgen.certificates.checking import check_proof
 from seqgen.certificates.reading import FORMAT, KINDS, MOST_BYTES, MOST_DEPTH, VERSION, proof_from
+from seqgen.core.budget import Budget
+from seqgen.core.game import OUTCOME_NAMES, Game, Position, Sum, parts_of
+from seqgen.core.positions import brief, checked_position, in_order
+from seqgen.core.registry import get_game
+from seqgen.engines.jobs import Job, Number
 from seqgen.errors import BadInput, Undecided
-from seqgen.files import FilePath, is_own, require_writable, whole_file
-from seqgen.jobs import Job, Number
-from seqgen.machine import require_memory
-from seqgen.model import OUTCOME_NAMES, Game, Position, Sum, parts_of
-from seqgen.numerals import MOST_TYPED_DIGITS, size_text
-from seqgen.positions import brief, checked_position, in_order
-from seqgen.registry import get_game
-from seqgen.reporting import report_progress
-from seqgen.solvers.budget import Budget
 from seqgen.solvers.moves import Mover
 from seqgen.solvers.reference import undecided_at
 from seqgen.solvers.retrograde import NEVER
 from seqgen.solvers.scores import WIN, ScoreSolver, outcome_of, remoteness_of
+from seqgen.support.files import FilePath, is_own, require_writable, whole_file
+from seqgen.support.machine import require_memory
+from seqgen.support.numerals import MOST_TYPED_DIGITS, size_text
+from seqgen.support.reporting import report_progress
 
 Certificate = dict[str, Any]
 # No claim takes fewer bytes than this in a file, or more memory than this on the way there.

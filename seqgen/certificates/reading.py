@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
+from seqgen.core.game import Position, Sum
 from seqgen.errors import BadInput
-from seqgen.files import FilePath, read_limited
-from seqgen.model import Position, Sum
-from seqgen.numerals import MOST_TYPED_DIGITS, int_from_digits
+from seqgen.support.files import FilePath, read_limited
+from seqgen.support.numerals import MOST_TYPED_DIGITS, int_from_digits
 
 FORMAT = "seqgen-certificate"
 VERSION = 1

@@ -2,8 +2,8 @@ import click
 
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table, remark
-from seqgen.numerals import size_text
 from seqgen.oeis.references import cache_info, clear_cache
+from seqgen.support.numerals import size_text
 
 
 @click.command("cache")

@@ -2,12 +2,12 @@ from typing import Unpack
 
 import click
 
-from seqgen.analysis.counting import census
+from seqgen.api.census.counting import census
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table, remark
 from seqgen.cli.progress import progress
-from seqgen.jobs import Options
-from seqgen.positions import show
+from seqgen.core.positions import show
+from seqgen.engines.jobs import Options
 
 
 @click.command("census")

@@ -2,8 +2,8 @@ import click
 
 from seqgen.certificates.checking import check
 from seqgen.cli.progress import progress
-from seqgen.numerals import counted
-from seqgen.positions import brief
+from seqgen.core.positions import brief
+from seqgen.support.numerals import counted
 
 
 @click.command("check")

@@ -2,11 +2,11 @@ from typing import Any
 
 import click
 
-from seqgen.analysis.exporting import export
+from seqgen.api.export import export
 from seqgen.cli import options
 from seqgen.cli.output import remark
 from seqgen.cli.progress import progress
-from seqgen.numerals import counted, size_text
+from seqgen.support.numerals import counted, size_text
 
 
 @click.command("export")

@@ -4,8 +4,8 @@ from seqgen.cli import options
 from seqgen.cli.output import print_wrapped, report_error, worst_status
 from seqgen.cli.progress import progress
 from seqgen.errors import SeqgenError
-from seqgen.numerals import counted
 from seqgen.oeis.references import fetch
+from seqgen.support.numerals import counted
 
 
 @click.command("fetch")

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from seqgen.core.registry import load_plugin
 from seqgen.errors import unknown_name
-from seqgen.registry import load_plugin
 from seqgen.version import __version__
 
 COMMANDS = (

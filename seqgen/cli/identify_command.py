@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import click
 
-from seqgen.analysis.identification import identify
+from seqgen.api.identify import identify
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_wrapped, remark
 from seqgen.cli.progress import progress

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 
-from seqgen.files import discard_unfinished
+from seqgen.support.files import discard_unfinished
 
 INTERRUPTED = 130
 _GRACE_SECONDS = 0.5

@@ -5,12 +5,12 @@ import click
 
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table, print_wrapped
-from seqgen.model import Game
-from seqgen.numerals import clip
-from seqgen.positions import brief, in_order
-from seqgen.registry import FAMILIES, get_game, list_games
-from seqgen.targets import Target
-from seqgen.views import sequences_of
+from seqgen.core.game import Game
+from seqgen.core.positions import brief, in_order
+from seqgen.core.registry import FAMILIES, get_game, list_games
+from seqgen.sequences.targets import Target
+from seqgen.sequences.views import sequences_of
+from seqgen.support.numerals import clip
 
 
 @click.command("list")

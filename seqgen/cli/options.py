@@ -6,11 +6,11 @@ from typing import Any, TypeAlias, TypeVar
 
 import click
 
+from seqgen.core.registry import FAMILIES, get_game, list_games
+from seqgen.engines.jobs import ENGINES
 from seqgen.errors import BadInput, SeqgenError
-from seqgen.jobs import ENGINES
-from seqgen.numerals import parse_number
-from seqgen.registry import FAMILIES, get_game, list_games
-from seqgen.views import LISTS, TABLES, sequences_of
+from seqgen.sequences.views import LISTS, TABLES, sequences_of
+from seqgen.support.numerals import parse_number
 
 F = TypeVar("F", bound=Callable[..., Any])
 Decorator: TypeAlias = Callable[[Any], Any]

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
+from seqgen.core.game import Sum
 from seqgen.errors import SeqgenError
-from seqgen.model import Sum
-from seqgen.oeis.text import printable
-from seqgen.reporting import log
+from seqgen.support.reporting import log
+from seqgen.support.text import printable
 
 
 def remark(text: str, colour: str | None = None) -> None:

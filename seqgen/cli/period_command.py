@@ -2,12 +2,12 @@ from typing import Unpack
 
 import click
 
-from seqgen.analysis.periods import DEFAULT_LIMIT, period
+from seqgen.api.period import DEFAULT_LIMIT, period
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_wrapped
 from seqgen.cli.progress import progress
+from seqgen.engines.jobs import Options
 from seqgen.errors import Undecided
-from seqgen.jobs import Options
 
 
 @click.command("period")

@@ -3,15 +3,15 @@ from collections import Counter
 
 import click
 
-from seqgen.analysis.playing import Board, play
+from seqgen.api.play import Board, play
 from seqgen.cli import options
 from seqgen.cli.output import print_wrapped
 from seqgen.cli.progress import progress
 from seqgen.cli.wording import in_moves, move_text, position_text
+from seqgen.core.game import Game, Position
+from seqgen.core.positions import parse_position
+from seqgen.core.registry import get_game
 from seqgen.errors import BadInput
-from seqgen.model import Game, Position
-from seqgen.positions import parse_position
-from seqgen.registry import get_game
 
 _MOST_LISTED = 30
 _HELP = "Type a move's number, or the position to move to (=7 always means the position 7); or hint, undo, quit."

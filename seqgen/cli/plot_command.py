@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
+from seqgen.api.plot.plotting import plot
 from seqgen.cli import options
 from seqgen.cli.output import remark
 from seqgen.cli.progress import progress
-from seqgen.plots.plotting import plot
 
 
 @click.command("plot")

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from seqgen.reporting import progress_listener
+from seqgen.support.reporting import progress_listener
 
 _DELAY_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1

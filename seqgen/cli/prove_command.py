@@ -7,7 +7,7 @@ from seqgen.certificates.reading import KINDS
 from seqgen.cli import options
 from seqgen.cli.output import remark
 from seqgen.cli.progress import progress
-from seqgen.numerals import counted
+from seqgen.support.numerals import counted
 
 
 @click.command("prove", context_settings=options.NUMBERS_AS_ARGUMENTS)

@@ -4,16 +4,16 @@ from typing import Unpack
 
 import click
 
-from seqgen.blocks import Block
 from seqgen.cli import options
 from seqgen.cli.output import as_json, remark
 from seqgen.cli.progress import progress
+from seqgen.core.blocks import Block
+from seqgen.core.game import ENDLESS
+from seqgen.core.positions import show
+from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput, Undecided
-from seqgen.jobs import Job, Options
-from seqgen.model import ENDLESS
-from seqgen.positions import show
-from seqgen.sequences import SCREENFUL_POSITIONS, Stream
-from seqgen.targets import resolve
+from seqgen.sequences.stream import SCREENFUL_POSITIONS, Stream
+from seqgen.sequences.targets import resolve
 
 
 @click.command("run")

@@ -2,16 +2,16 @@ import sys
 
 import click
 
-from seqgen.analysis.solving import MOST_OPTIONS_SHOWN, Solution, solve
+from seqgen.api.solve.solving import MOST_OPTIONS_SHOWN, Solution, solve
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table
 from seqgen.cli.progress import progress
 from seqgen.cli.wording import in_moves, move_text, position_text, value_text
+from seqgen.core.positions import has_numbers
+from seqgen.core.registry import get_game
 from seqgen.errors import BadInput, Undecided
-from seqgen.numerals import counted, size_text
-from seqgen.oeis.text import decoded
-from seqgen.positions import has_numbers
-from seqgen.registry import get_game
+from seqgen.support.numerals import counted, size_text
+from seqgen.support.text import decoded
 
 _MOST_INPUT_BYTES = 100_000_000
 

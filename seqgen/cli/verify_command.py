@@ -3,14 +3,14 @@ from typing import Unpack
 
 import click
 
+from seqgen.api.verify.verdicts import Verdict
+from seqgen.api.verify.verifying import verify, verify_all
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table, print_wrapped, remark, report_error, worst_status
 from seqgen.cli.progress import progress
+from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput, SeqgenError
-from seqgen.jobs import Job, Options
-from seqgen.numerals import brief_number, counted
-from seqgen.verification.verdicts import Verdict
-from seqgen.verification.verifying import verify, verify_all
+from seqgen.support.numerals import brief_number, counted
 
 _EXIT_STATUS = {"match": 0, "errata": 0, "differs": 1, "undecided": 3, "no-reference": 3}
 _COLOURS = {"match": "green", "errata": "yellow", "differs": "red"}

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from seqgen.analysis.solving import Solution
-from seqgen.model import Position, Sum
-from seqgen.numerals import counted
-from seqgen.positions import show
+from seqgen.api.solve.solving import Solution
+from seqgen.core.game import Position, Sum
+from seqgen.core.positions import show
+from seqgen.support.numerals import counted
 
 _MOST_PARTS_SHOWN = 12
 

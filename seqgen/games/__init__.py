@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from seqgen.registry import mark_as_built_in
+from seqgen.core.registry import mark_as_built_in
 
 for _module in sorted(Path(__file__).parent.glob("[!_]*.py")):
     import_module(f"{__name__}.{_module.stem}")

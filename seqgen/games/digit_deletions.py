@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from seqgen.model import Entry
-from seqgen.registry import game
+from seqgen.core.game import Entry
+from seqgen.core.registry import game
 
 
 @game("digit-deletions", first=1, entries=[Entry("A120442", "p-positions", 1)])

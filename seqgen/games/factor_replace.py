@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from seqgen.arithmetic import divisors
-from seqgen.registry import game
-from seqgen.structures import PrimeSignature
+from seqgen.core.registry import game
+from seqgen.core.structures import PrimeSignature
+from seqgen.support.arithmetic import divisors
 
 
 @game("factor-replace", first=1, sequence="grundy", structure=PrimeSignature())

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from seqgen.core.game import Entry
+from seqgen.core.positions import pairs
+from seqgen.core.registry import game
 from seqgen.games.nim import Pair, take_from_one
-from seqgen.model import Entry
-from seqgen.positions import pairs
-from seqgen.registry import game
 
 _INFERRED = "the entry gives only a recurrence; the rule was inferred from it, within Fraenkel's family of games."
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from seqgen.model import Entry, Sum
-from seqgen.registry import game
-from seqgen.structures import Octal
+from seqgen.core.game import Entry, Sum
+from seqgen.core.registry import game
+from seqgen.core.structures import Octal
 
 
 @game(

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from seqgen.core.game import Entry, Game
+from seqgen.core.registry import FAMILIES, Family, game, register
 from seqgen.errors import BadInput
-from seqgen.model import Entry, Game
-from seqgen.numerals import clip, parse_number
-from seqgen.registry import FAMILIES, Family, game, register
+from seqgen.support.numerals import clip, parse_number
 
 _INFERRED = "the entry names the game but not its rule; this rule gives every listed term."
 

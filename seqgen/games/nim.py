@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from seqgen.model import Entry
-from seqgen.positions import pairs
-from seqgen.registry import game
+from seqgen.core.game import Entry
+from seqgen.core.positions import pairs
+from seqgen.core.registry import game
 
 Pair = tuple[int, int]
 

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from seqgen.model import Entry, Game
-from seqgen.registry import FAMILIES, Family, register
-from seqgen.structures import Octal
+from seqgen.core.game import Entry, Game
+from seqgen.core.registry import FAMILIES, Family, register
+from seqgen.core.structures import Octal
 
 _LEAVES = [
     "",

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from math import prod
 
-from seqgen.arithmetic import factorize
-from seqgen.model import Entry
-from seqgen.registry import game
-from seqgen.structures import PrimeSignature
+from seqgen.core.game import Entry
+from seqgen.core.registry import game
+from seqgen.core.structures import PrimeSignature
+from seqgen.support.arithmetic import factorize
 
 
 @game("prime-power-radical", first=1, structure=PrimeSignature(), entries=[Entry("A340780", "p-positions", 1)])

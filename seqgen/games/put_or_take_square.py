@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 from math import isqrt
 
-from seqgen.model import Entry
-from seqgen.registry import game
-from seqgen.structures import PutOrTake
+from seqgen.core.game import Entry
+from seqgen.core.registry import game
+from seqgen.core.structures import PutOrTake
 
 _EXCEPTIONAL = "the entry does not define an exceptional N-position; it is read as one that only the put wins."
 

@@ -2,12 +2,12 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, count
 from math import factorial
 
-from seqgen.arithmetic import factorize, primes
+from seqgen.core.game import Entry, Game
+from seqgen.core.registry import FAMILIES, Family, register
+from seqgen.core.structures import Subtraction
 from seqgen.errors import BadInput
-from seqgen.model import Entry, Game
-from seqgen.numerals import clip, parse_number
-from seqgen.registry import FAMILIES, Family, register
-from seqgen.structures import Subtraction
+from seqgen.support.arithmetic import factorize, primes
+from seqgen.support.numerals import clip, parse_number
 
 
 def _game(name: str, amount: str, steps: Iterable[int], *entries: Entry) -> Game:

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from seqgen.arithmetic import divisors
-from seqgen.model import Entry
-from seqgen.registry import game
+from seqgen.core.game import Entry
+from seqgen.core.registry import game
+from seqgen.support.arithmetic import divisors
 
 
 @game(

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 from itertools import product
 from math import isqrt
 
+from seqgen.core.game import Entry
+from seqgen.core.positions import pairs, tuples
+from seqgen.core.registry import game
 from seqgen.games.nim import Pair, take_from_one
-from seqgen.model import Entry
-from seqgen.positions import pairs, tuples
-from seqgen.registry import game
 
 
 def _lower(k: int) -> int:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from seqgen.blocks import Block, Tally
-from seqgen.kernels.jit import Array, at, jit
-from seqgen.model import Position
+from seqgen.compiler.jit import Array, at, jit
+from seqgen.core.blocks import Block, Tally
+from seqgen.core.game import Position
 
 
 class ArrayBlock(Block):

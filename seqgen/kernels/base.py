@@ -5,21 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from time import perf_counter
 
-from seqgen.blocks import Block, Tally
+from seqgen.compiler.jit import Array
+from seqgen.core.blocks import Block, Tally
+from seqgen.core.budget import Budget
+from seqgen.core.game import Game, Measure
 from seqgen.errors import Undecided
 from seqgen.kernels.arrays import ArrayBlock
-from seqgen.kernels.jit import Array
-from seqgen.machine import map_in_order
-from seqgen.model import Game, Measure
-from seqgen.solvers.budget import Budget
 from seqgen.solvers.reference import Reference
+from seqgen.support.machine import map_in_order
 
 # Ctrl-C and checkpoints are served between calls, so a call aims at this many seconds.
 CALL_SECONDS = 0.1
-
-
-class CannotServe(Exception):
-    """The kernel can go no further, and the reference solver must. The message says why."""
 
 
 class Kernel(ABC):

@@ -9,14 +9,15 @@ them fast, so it is chosen afresh as the table doubles.
 
 import numpy as np
 
-from seqgen.blocks import Block
+from seqgen.compiler.jit import Array, at, inline, jit
+from seqgen.core.blocks import Block
+from seqgen.core.budget import Budget
+from seqgen.core.game import Game, Measure
+from seqgen.core.structures import Octal
+from seqgen.errors import CannotServe
 from seqgen.kernels import simd
 from seqgen.kernels.arrays import ArrayBlock, outcomes_from_grundy, with_room
-from seqgen.kernels.base import CannotServe, TableKernel
-from seqgen.kernels.jit import Array, at, inline, jit
-from seqgen.model import Game, Measure
-from seqgen.solvers.budget import Budget
-from seqgen.structures import Octal
+from seqgen.kernels.base import TableKernel
 
 _VALUES = 1 << 16
 # The smallest heaps have unusually small values, so a hunt begins with the parts from here to twice as far.

@@ -11,13 +11,13 @@ from math import isqrt
 
 import numpy as np
 
-from seqgen.arithmetic import least_with_same_signature, with_signature
+from seqgen.compiler.jit import Array, at, jit
+from seqgen.core.budget import Budget
+from seqgen.core.game import Game, Measure
 from seqgen.errors import Undecided
 from seqgen.kernels.base import WindowKernel
-from seqgen.kernels.jit import Array, at, jit
-from seqgen.model import Game, Measure
-from seqgen.solvers.budget import Budget
 from seqgen.solvers.reference import Reference
+from seqgen.support.arithmetic import least_with_same_signature, with_signature
 
 _LOG_UNITS = 32
 _ONE_PRIME = 1 << 12

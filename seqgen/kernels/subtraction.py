@@ -10,14 +10,14 @@ from itertools import takewhile
 
 import numpy as np
 
-from seqgen.blocks import Block
+from seqgen.compiler.jit import Array, at, inline, jit
+from seqgen.core.blocks import Block
+from seqgen.core.budget import Budget
+from seqgen.core.game import Game, Measure
+from seqgen.core.structures import Subtraction
 from seqgen.kernels import simd
 from seqgen.kernels.arrays import ArrayBlock, outcomes_from_grundy, with_room
 from seqgen.kernels.base import TableKernel
-from seqgen.kernels.jit import Array, at, inline, jit
-from seqgen.model import Game, Measure
-from seqgen.solvers.budget import Budget
-from seqgen.structures import Subtraction
 
 _CACHED = 1 << 17
 _OUTCOME_BLOCK = 1 << 19

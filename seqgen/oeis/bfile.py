@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 from seqgen.errors import BadInput
-from seqgen.files import FilePath, read_limited
-from seqgen.numerals import brief_number, clip, int_from_digits
-from seqgen.oeis.text import MOST_BYTES, decoded
+from seqgen.support.files import FilePath, read_limited
+from seqgen.support.numerals import brief_number, clip, int_from_digits
+from seqgen.support.text import MOST_BYTES, decoded
 
 MOST_DIGITS = 200_000
 _MOST_TITLE_LINES = 10

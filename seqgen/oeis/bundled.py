@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from seqgen.oeis.anumbers import bfile_name
 from seqgen.oeis.bfile import parse
 from seqgen.oeis.listings import Fingerprint, Listing
 from seqgen.oeis.locations import data_folder
+from seqgen.support.anumbers import bfile_name
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ import diskcache
 from diskcache.core import MODE_RAW
 
 from seqgen.oeis.locations import cache_folder
-from seqgen.reporting import log
+from seqgen.support.reporting import log
 
 VERSION = 1
 _NEXT_TURN = "next-turn"

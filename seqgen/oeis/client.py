@@ -10,11 +10,11 @@ import requests
 import urllib3
 
 from seqgen.errors import NoReference
-from seqgen.numerals import size_text
 from seqgen.oeis.cache import Cache, Record
 from seqgen.oeis.locations import is_mirror, site
-from seqgen.oeis.text import MOST_BYTES
-from seqgen.reporting import log, report_progress
+from seqgen.support.numerals import size_text
+from seqgen.support.reporting import log, report_progress
+from seqgen.support.text import MOST_BYTES
 from seqgen.version import __version__
 
 USER_AGENT = f"seqgen/{__version__}"

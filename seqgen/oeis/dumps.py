@@ -12,8 +12,8 @@ from seqgen.errors import BadInput, NoReference
 from seqgen.oeis.bundled import records
 from seqgen.oeis.cache import Cache, Record
 from seqgen.oeis.locations import is_offline
-from seqgen.oeis.text import gunzipped, printable
-from seqgen.reporting import log
+from seqgen.support.reporting import log
+from seqgen.support.text import gunzipped, printable
 
 HEAD_TERMS = 14
 _MOST_UNPACKED = 600_000_000

@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 
 from seqgen.errors import BadInput, NoReference
-from seqgen.numerals import int_from_digits
-from seqgen.oeis.anumbers import bfile_name
 from seqgen.oeis.bfile import MOST_DIGITS
-from seqgen.oeis.text import printable
+from seqgen.support.anumbers import bfile_name
+from seqgen.support.numerals import int_from_digits
+from seqgen.support.text import printable
 
 _TERM = re.compile(rf"-?[0-9]{{1,{MOST_DIGITS}}}")
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from seqgen.errors import BadInput, NoReference, SeqgenError
-from seqgen.oeis.anumbers import bfile_name
 from seqgen.oeis.bfile import BFile, parse
 from seqgen.oeis.cache import Cache, Record
 from seqgen.oeis.entries import Page, parse_page
 from seqgen.oeis.listings import Listing, Source
+from seqgen.support.anumbers import bfile_name
 
 _MOST_ENTRY_BYTES = 20_000_000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from seqgen.numerals import digits_of
+from seqgen.support.numerals import digits_of
 
 Source: TypeAlias = Literal["file", "cache", "bundled", "network"]
 

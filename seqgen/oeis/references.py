@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seqgen.errors import NoReference
-from seqgen.files import FilePath
-from seqgen.oeis.anumbers import is_a_number, parse_a_number
 from seqgen.oeis.bfile import read_file
 from seqgen.oeis.bundled import bundled_listing
 from seqgen.oeis.listings import Listing
 from seqgen.oeis.locations import cache_folder, is_offline
-from seqgen.reporting import log
+from seqgen.support.anumbers import is_a_number, parse_a_number
+from seqgen.support.files import FilePath
+from seqgen.support.reporting import log
 
 if TYPE_CHECKING:
     from seqgen.oeis.fetching import Copy

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from seqgen.core.budget import Budget
+from seqgen.core.game import Position, Sum
 from seqgen.errors import Undecided
-from seqgen.model import Position, Sum
-from seqgen.solvers.budget import Budget
 
 _FRAME_BYTES = 300
 _VALUE_BYTES = 120

@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 
+from seqgen.core.budget import Budget
+from seqgen.core.game import Position
 from seqgen.errors import Undecided
-from seqgen.model import Position
-from seqgen.solvers.budget import Budget
 
 _NODE_BYTES = 450
 _EDGE_BYTES = 20

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from seqgen.core.game import Position, Sum, parts_of
+from seqgen.core.positions import brief_line
 from seqgen.errors import Loopy
-from seqgen.model import Position, Sum, parts_of
-from seqgen.positions import brief_line
 from seqgen.solvers.descent import Cycle, descend
 from seqgen.solvers.moves import Mover
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from seqgen.core.budget import Budget
+from seqgen.core.game import Game, Position, Sum, parts_of
+from seqgen.core.positions import brief
 from seqgen.errors import BadInput, SeqgenError, Undecided, user_code_error
-from seqgen.model import Game, Position, Sum, parts_of
-from seqgen.positions import brief
-from seqgen.solvers.budget import Budget
 
 # Few enough that options which square each other are weighed before they fill the memory.
 _FIRST_DRAW = 8

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from seqgen.blocks import Block
+from seqgen.core.blocks import Block
+from seqgen.core.budget import Budget
+from seqgen.core.game import ENDLESS, Game, Measure, N, P, Position, Sum
+from seqgen.core.positions import brief, brief_line
 from seqgen.errors import BadInput, Loopy, Undecided
-from seqgen.model import ENDLESS, Game, Measure, N, P, Position, Sum
-from seqgen.positions import brief, brief_line
-from seqgen.solvers.budget import Budget
 from seqgen.solvers.grundy import GrundySolver, mex
 from seqgen.solvers.moves import Mover
 from seqgen.solvers.scores import WIN, ScoreSolver, outcome_of, remoteness_of, score_from, score_of

@@ -9,9 +9,9 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from seqgen.core.budget import Budget
+from seqgen.core.game import ENDLESS, N, P, Position
 from seqgen.errors import Undecided
-from seqgen.model import ENDLESS, N, P, Position
-from seqgen.solvers.budget import Budget
 from seqgen.solvers.descent import Cycle, Uphill, descend
 from seqgen.solvers.exploration import Exploration
 from seqgen.solvers.retrograde import NEVER, retrograde

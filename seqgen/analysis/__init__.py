@@ -1,1 +1,0 @@
-"""What is built on terms and values."""

@@ -1,0 +1,1 @@
+"""`census`, with its checkpoints and clusters."""

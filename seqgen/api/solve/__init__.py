@@ -1,0 +1,1 @@
+"""`solve`: single positions and sums."""

@@ -1,0 +1,1 @@
+"""From a move function's source to machine code, or the reason why not."""

@@ -1,0 +1,1 @@
+"""The kernel for put-or-take games."""

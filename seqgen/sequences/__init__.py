@@ -1,0 +1,1 @@
+"""From values to terms: views, their steps, the plan and the stream."""
