@@ -32,7 +32,7 @@ BFILES = {
     "PowerShell": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
     "Latin-1 comment": ("# by Jos\xe9\x85 2020\n" + CLEAN).encode("latin-1"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
 }
 TABLES = {
     "CSV": CSV,
@@ -116,7 +116,7 @@ def test_pasted_lists(content):
         ("<html><b>error</b>", "HTML"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n", "LFS pointer"),
         (b"PK\x03\x04", "workbook"),
-        (gzip.compress(CLEAN.encode())[:-6], "cut off"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-6], "cut off"),
         ("0 " + "9" * (bfile.MOST_DIGITS + 2), "line 1: .*limit"),
     ],
     ids=lambda value: repr(value)[:30],
