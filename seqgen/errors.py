@@ -2,7 +2,7 @@
 
 import difflib
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ class Undecided(SeqgenError):
 
 
 class CannotServe(Exception):
-    """The kernel can go no further, and the reference solver must. The message says why."""
+    """A back end can go no further, and the next one must. The message says why."""
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> BadInput:
@@ -59,6 +59,15 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> BadInput:
         return BadInput(f"unknown {kind} {name!r}; did you mean {' or '.join(nearest)}?")
     advice = f"choose from {', '.join(names)}" if len(names) <= 16 else "see `seqgen list`"
     return BadInput(f"unknown {kind} {name!r}; {advice}")
+
+
+def call_user_code(name: str, function: Callable[[Any], Any], argument: Any) -> Any:
+    try:
+        return function(argument)
+    except SeqgenError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise user_code_error(f"{name} failed at {argument!r:.60}", error) from error
 
 
 def user_code_error(context: str, error: BaseException) -> BadInput:

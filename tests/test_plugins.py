@@ -44,7 +44,7 @@ def test_a_plugin_gets_every_command(cli, plugin, command, expected):
         ("@game('A45')\ndef f(n): return []", "cannot name a game"),
         ("@game('g')\ndef f(n): yield [n]", "unhashable"),
         ("@game('g')\ndef f(n): yield Sum([n], 1)", "unhashable"),
-        ("@game('g', positions=[1, [1]])\ndef f(n): return []", "unhashable"),
+        ("@game('g', positions=iter([1, 2, 3, 4, [1]]))\ndef f(n): return []", "unhashable"),
         ("@game('g')\ndef f(n): return n", "not iterable"),
         ("@game('g')\ndef f(n):\n    return [0] * (1 // (n - 3))", "at 3: ZeroDivisionError"),
         ("@game('g', positions=(1 // (3 - k) for k in range(9)))\ndef f(n): return []", "ZeroDivisionError"),
@@ -122,4 +122,4 @@ def test_positions_of_any_kind(cli):
     seqgen.game("odd", positions=range(1, 99, 2))(lambda n: [n - 4] if n > 4 else [])
     assert seqgen.run("odd", start=3, limit=12).terms == [3, 9, 11]
     assert len(seqgen.run("odd", sequence="grundy", terms=1000)) == 49
-    assert "not a position" in cli("solve odd 4").refusal()
+    assert cli("solve odd 4 --format json").json["outcome"] == "P"

@@ -32,7 +32,7 @@ def test_the_whole_catalogue(process):
         verdict, upload = verdicts[a_number], record["bfile"]
         assert verdict["status"] == ("errata" if a_number in ("A006019", "A259963") else "match")
         assert verdict["compared"] >= record["checked"]
-        assert registry.find_entry(a_number)[1].offset == record["offset"]
+        assert verdict["game"] == record["game"]
         if upload and upload["layout"] and not upload.get("costly"):
             assert verdict["compared"] == verdict["available"] == upload["last"] - upload["first"] + 1
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from seqgen.core.game import Game
-from seqgen.core.registry import find_entry, get_game
+from seqgen.core.registry import claims_to, get_game
 from seqgen.engines.jobs import Job
 from seqgen.errors import BadInput
 from seqgen.sequences.glances import leading_terms
@@ -75,7 +75,7 @@ def identify(
 
 
 def _claimed_name(a_number: str) -> str:
-    claim = find_entry(a_number)
+    claim = next(iter(claims_to(a_number)), None)
     return str(Target.of_entry(*claim)) if claim else ""
 
 
@@ -146,4 +146,4 @@ def _lined_up(target: Target, shift: int, theirs: list[bytes]) -> View:
 def _command(a_number: str, target: Target | None, view: View | None) -> str:
     if target:
         return f"seqgen verify {target.game.name} --sequence {view} --against {a_number}"
-    return f"seqgen verify {a_number}" if find_entry(a_number) else f"seqgen verify GAME --against {a_number}"
+    return f"seqgen verify {a_number}" if claims_to(a_number) else f"seqgen verify GAME --against {a_number}"

@@ -7,7 +7,8 @@ from typing import Unpack
 
 from seqgen.core.game import Game
 from seqgen.core.registry import get_game
-from seqgen.core.structures import Octal, Subtraction
+from seqgen.core.structures.octal import Octal
+from seqgen.core.structures.subtraction import Subtraction
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput

@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from seqgen.api.solve.oracle import Oracle, Parts, joined
+from seqgen.api.solve.oracle import Oracle
 from seqgen.api.solve.solving import Solution, opened, solution_of
-from seqgen.core.game import Game, Position, Sum, parts_of
-from seqgen.core.positions import brief
+from seqgen.core.game import Game
+from seqgen.core.positions import Parts, Position, Sum, brief, joined, parts_of
 from seqgen.engines.jobs import Number
 from seqgen.errors import BadInput
 

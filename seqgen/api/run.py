@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from seqgen.core.game import Game, Position
-from seqgen.core.positions import brief
+from seqgen.core.game import Game
+from seqgen.core.positions import Position, brief
 from seqgen.engines.jobs import Job, Options
 from seqgen.sequences.stream import Stream
 from seqgen.sequences.targets import resolve

@@ -18,8 +18,9 @@ from itertools import islice
 from math import inf
 
 from seqgen.certificates.reading import Claim, Proof, read_proof
-from seqgen.core.game import Game, Position, Sum, parts_of
-from seqgen.core.positions import brief, checked_position
+from seqgen.core.arguments import require_position
+from seqgen.core.game import Game
+from seqgen.core.positions import Position, Sum, brief, parts_of
 from seqgen.core.registry import get_game
 from seqgen.errors import CheckFailed, SeqgenError
 from seqgen.oeis.bfile import read_file
@@ -91,8 +92,8 @@ class _Checker:
 
     def check_claim(self, claim: Claim) -> None:
         position, outcome, moves = claim
-        if any(checked_position(self.game, part) != part for part in parts_of(position)):
-            raise CheckFailed("that is not a position of the game")
+        for part in parts_of(position):
+            require_position(self.game, part)
         if (outcome == "draw") != (moves is None):
             raise CheckFailed("a draw has no remoteness, and every other outcome has one")
         kinds = {"N": ("won", "not_won"), "P": ("lost", "not_lost"), "draw": ("not_won", "not_lost")}[outcome]

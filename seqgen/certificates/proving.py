@@ -8,9 +8,10 @@ from typing import Any
 
 from seqgen.certificates.checking import check_proof
 from seqgen.certificates.reading import FORMAT, KINDS, MOST_BYTES, MOST_DEPTH, VERSION, proof_from
+from seqgen.core.arguments import parts_named
 from seqgen.core.budget import Budget
-from seqgen.core.game import OUTCOME_NAMES, Game, Position, Sum, parts_of
-from seqgen.core.positions import brief, checked_position, in_order
+from seqgen.core.game import OUTCOME_NAMES, Game
+from seqgen.core.positions import Position, Sum, brief, joined
 from seqgen.core.registry import get_game
 from seqgen.engines.jobs import Job, Number
 from seqgen.errors import BadInput, Undecided
@@ -56,8 +57,7 @@ def prove(
         force = force or is_own(path, FORMAT.encode())
         require_writable(path, force)
     if positions:
-        parts = [checked_position(game, part) for position in positions for part in parts_of(position)]
-        certificate = _certificate(game, [parts[0] if len(parts) == 1 else Sum(*parts)], misere, job.budget)
+        certificate = _certificate(game, [joined(parts_named(game, positions))], misere, job.budget)
         certificate["position"], certificate["outcome"], certificate["remoteness"] = certificate.pop("table")[0]
     else:
         first, stop = job.span(game)
@@ -75,7 +75,7 @@ def table_certificate(game: Game, ranks: range, misere: bool, budget: int | None
     if len(ranks) * _LEAST_CLAIM_BYTES > MOST_BYTES:
         raise BadInput(f"a certificate for {len(ranks):,} positions would pass the limit of {size_text(MOST_BYTES)}")
     require_memory(len(ranks) * _CLAIM_MEMORY, f"a certificate for {len(ranks):,} positions")
-    positions = ranks if game.positions is None else islice(in_order(game), ranks.start, ranks.stop)
+    positions = ranks if game.positions is None else islice(iter(game.space), ranks.start, ranks.stop)
     return _certificate(game, list(positions), misere, budget)
 
 

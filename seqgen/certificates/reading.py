@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
-from seqgen.core.game import Position, Sum
+from seqgen.core.positions import Position, Sum
 from seqgen.errors import BadInput
 from seqgen.support.files import FilePath, read_limited
 from seqgen.support.numerals import MOST_TYPED_DIGITS, int_from_digits

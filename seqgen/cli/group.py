@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from seqgen.core.registry import load_plugin
+import seqgen.api as _api  # noqa: F401
+from seqgen.core.plugins import load_plugin
 from seqgen.errors import unknown_name
 from seqgen.version import __version__
 

@@ -6,8 +6,8 @@ import click
 from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table, print_wrapped
 from seqgen.core.game import Game
-from seqgen.core.positions import brief, in_order
-from seqgen.core.registry import FAMILIES, get_game, list_games
+from seqgen.core.positions import brief
+from seqgen.core.registry import get_game, list_families, list_games
 from seqgen.sequences.targets import Target
 from seqgen.sequences.views import sequences_of
 from seqgen.support.numerals import clip
@@ -47,9 +47,10 @@ def _described(game: Game) -> dict[str, object]:
 def _show_all(games: list[Game]) -> None:
     """A family takes one line, however many of its members have entries."""
     rows = [(game.name, game.rule, game.entries) for game in games if ":" not in game.name]
-    for name, family in FAMILIES.items():
+    for family in list_families():
+        name = family.name
         entries = tuple(entry for game in games if game.name.startswith(f"{name}:") for entry in game.entries)
-        rows.append((f"{name}:{family.parameter}", family.rule, entries))
+        rows.append((f"{name}:{family.parameters}", family.rule, entries))
     room = shutil.get_terminal_size().columns - max(len(row[0]) for row in rows) - 17 if sys.stdout.isatty() else 200
     table = [("game", "entries", "rule")]
     for name, rule, entries in sorted(rows, key=lambda row: row[0]):
@@ -64,7 +65,7 @@ def _show_all(games: list[Game]) -> None:
 def _show_one(game: Game) -> None:
     click.secho(game.name + "".join(f", also {alias}" for alias in game.aliases), bold=True)
     print_wrapped(game.rule or "(The move function has no docstring.)", "  ")
-    first = [brief(position) for position, _ in zip(in_order(game), range(4), strict=False)]
+    first = [brief(position) for position, _ in zip(iter(game.space), range(4), strict=False)]
     print_wrapped(f"Positions: {', '.join(first)}...", "  ")
     names = dict.fromkeys([game.sequence, *sequences_of(game)])
     print_wrapped(f"Sequences: {', '.join(names)} (the first is the default).", "  ")

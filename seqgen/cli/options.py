@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import click
 
-from seqgen.core.registry import FAMILIES, get_game, list_games
+from seqgen.core.registry import get_game, list_families, list_games
 from seqgen.engines.jobs import ENGINES
 from seqgen.errors import BadInput, SeqgenError
 from seqgen.sequences.views import LISTS, TABLES, sequences_of
@@ -28,7 +28,9 @@ def without_options(arguments: tuple[str, ...]) -> tuple[str, ...]:
 def complete_games(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
     names = [name for game in list_games() for name in (game.name, *game.aliases)]
     return sorted(
-        name for name in {*names, *(each.example for each in FAMILIES.values())} if name.startswith(typed.lower())
+        name
+        for name in {*names, *(each.example_name for each in list_families() if each.example)}
+        if name.startswith(typed.lower())
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from seqgen.core.game import Sum
+from seqgen.core.positions import Sum
 from seqgen.errors import SeqgenError
 from seqgen.support.reporting import log
 from seqgen.support.text import printable

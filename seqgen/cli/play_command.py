@@ -8,8 +8,8 @@ from seqgen.cli import options
 from seqgen.cli.output import print_wrapped
 from seqgen.cli.progress import progress
 from seqgen.cli.wording import in_moves, move_text, position_text
-from seqgen.core.game import Game, Position
-from seqgen.core.positions import parse_position
+from seqgen.core.game import Game
+from seqgen.core.positions import Position
 from seqgen.core.registry import get_game
 from seqgen.errors import BadInput
 
@@ -132,10 +132,10 @@ def _move(board: Board, game: Game, answer: str, listed: list[list[Position]]) -
         return
     source, arrow, result = answer.lstrip("=").rpartition("->")
     words = [word for word in result.replace(" + ", " ").replace(", ", ",").split() if word != "nothing"]
-    parts = [parse_position(game, word) for word in words]
+    parts = [game.space.parse(word) for word in words]
     if arrow:
         rest = Counter(board.position)
-        rest.subtract([parse_position(game, source.strip())])
+        rest.subtract([game.space.parse(source.strip())])
         if min(rest.values()) < 0:
             raise BadInput(f"{source.strip()} is not on the table")
         parts += rest.elements()

@@ -7,7 +7,6 @@ from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table
 from seqgen.cli.progress import progress
 from seqgen.cli.wording import in_moves, move_text, position_text, value_text
-from seqgen.core.positions import has_numbers
 from seqgen.core.registry import get_game
 from seqgen.errors import BadInput, Undecided
 from seqgen.support.numerals import counted, size_text
@@ -53,7 +52,7 @@ def command(game: str, positions: tuple[str, ...], explain: bool, misere: bool, 
 
 
 def _piped(game: str) -> list[str]:
-    commas_separate = has_numbers(get_game(game))
+    commas_separate = get_game(game).space.has_numbers
     content = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1)
     if len(content) > _MOST_INPUT_BYTES:
         raise BadInput(f"standard input is larger than the limit of {size_text(_MOST_INPUT_BYTES)}")

@@ -3,8 +3,7 @@
 from collections import Counter
 
 from seqgen.api.solve.solving import Solution
-from seqgen.core.game import Position, Sum
-from seqgen.core.positions import show
+from seqgen.core.positions import Position, Sum, show
 from seqgen.support.numerals import counted
 
 _MOST_PARTS_SHOWN = 12

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from seqgen.core.game import Position
-from seqgen.core.positions import show
+from seqgen.core.positions import Position, show
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from seqgen.core.game import Position, Sum
+from seqgen.core.positions import Position, Sum
 from seqgen.errors import Undecided
 from seqgen.support.machine import available_memory
 

@@ -1,49 +1,21 @@
-"""Game, Sum and Entry: the words that every other module uses."""
+"""A game, and its claim to an OEIS entry."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-Position: TypeAlias = Any
-MoveFunction: TypeAlias = Callable[[Any], Iterable[Any] | None]
+from seqgen.core.positions import Position, escaped
+from seqgen.core.spaces import space_for
+from seqgen.core.spaces.base import Space
+from seqgen.core.structures.base import MoveFunction, Structure
+from seqgen.errors import BadInput, call_user_code
+
 Measure: TypeAlias = Literal["outcome", "remoteness", "suspense", "grundy"]
 
 # Outcomes as table values. ENDLESS is also the remoteness or suspense of play that never ends.
 P, N, ENDLESS = 0, 1, -1
 OUTCOME_NAMES = {P: "P", N: "N", ENDLESS: "draw"}
-
-
-class Sum:
-    """A position made of independent parts; a move is made in exactly one of them.
-
-    The order of the parts does not matter, and `Sum()` is the empty position.
-
-    >>> Sum(3, Sum(1, 2)) == Sum(1, 2, 3)
-    True
-    """
-
-    __slots__ = ("parts",)
-
-    def __init__(self, *parts: Position) -> None:
-        if Sum in map(type, parts):
-            parts = tuple(piece for part in parts for piece in parts_of(part))
-        self.parts: tuple[Position, ...] = parts
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Sum):
-            return NotImplemented
-        return self.parts == other.parts or Counter(self.parts) == Counter(other.parts)
-
-    def __hash__(self) -> int:
-        return hash((frozenset(self.parts), sum(map(hash, self.parts))))
-
-    def __repr__(self) -> str:
-        return f"Sum({', '.join(map(repr, self.parts))})"
-
-
-def parts_of(position: Position) -> tuple[Position, ...]:
-    return position.parts if type(position) is Sum else (position,)
 
 
 @dataclass(frozen=True)
@@ -59,10 +31,6 @@ class Entry:
     offset: int
     reach: int | None = None
     inferred: str = ""
-
-
-class Structure:
-    """A declared shape of a game's moves, for which there is a kernel."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +49,43 @@ class Game:
     compile: bool = field(default=False, repr=False)
     grundy_formula: Callable[[Any], int] | None = field(default=None, repr=False)
     winning_move: Callable[[Any], Position | None] | None = field(default=None, repr=False)
+    start: Callable[[int], Position] | None = field(default=None, repr=False)
+    show: Callable[[Any], str] | None = field(default=None, repr=False)
+    canonical: Callable[[Any], Position] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.first, int):
+            raise BadInput("first= must be a whole number; use positions= for anything else")
+        if self.positions is not None and not isinstance(self.positions, Iterable):
+            raise BadInput("positions= must be an iterable, such as pairs()")
+        for name in ("start", "show", "canonical", "grundy_formula", "winning_move"):
+            if getattr(self, name) is not None and not callable(getattr(self, name)):
+                raise BadInput(f"{name}= must be a function")
+        if self.positions is not None and self.start is not None:
+            raise BadInput("give positions= or start=, not both")
+        if self.structure is not None and not isinstance(self.structure, Structure):
+            raise BadInput("structure= must be a PutOrTake, Subtraction, Octal or PrimeSignature")
+        if self.structure is not None and not (self.space.is_heaps and self.first >= 0):
+            raise BadInput("structure= is for games on one heap of 0 or more")
+        if isinstance(self.positions, Iterator):
+            # A copy of the game must not find the iterator used up.
+            object.__setattr__(self, "positions", self.space)
+
+    @cached_property
+    def space(self) -> Space:
+        return space_for(self.first, self.positions, self.start)
+
+    @property
+    def is_its_structure(self) -> bool:
+        """Whether the structure supplies the move function, so that the two cannot disagree."""
+        return self.structure is not None and self.moves == self.structure.move_function
+
+    def picture(self, position: Position) -> str | None:
+        """The position as `show=` draws it, perhaps on several lines."""
+        if self.show is None:
+            return None
+        text = str(call_user_code(f"show= of {self.name}", self.show, position))
+        return "\n".join(map(escaped, text.expandtabs().splitlines()))
 
     def __call__(self, position: Position) -> Iterable[Position]:
         options = self.moves(position)

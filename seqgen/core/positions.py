@@ -1,157 +1,109 @@
-"""The order in which a game's positions are read, and positions as text."""
+"""Positions, sums of them, and positions as text."""
 
 import ast
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
-from typing import Generic, TypeVar
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
-from seqgen.core.game import Game, Position, Sum
-from seqgen.errors import BadInput, user_code_error
+from seqgen.errors import BadInput
 from seqgen.support.numerals import brief_number, clip, digits_of, parse_number
 
-T = TypeVar("T")
+Position: TypeAlias = Any
+# The positions on the table. One of them is a plain position; more are a sum.
+Parts: TypeAlias = tuple[Position, ...]
+_MOST_PARTS_IN_BRIEF = 8
 
 
-@dataclass(frozen=True)
-class _Tuples:
-    heaps: int
+class Sum:
+    """A position made of independent parts; a move is made in exactly one of them.
 
-    def __iter__(self) -> Iterator[tuple[int, ...]]:
-        for total in count():
-            yield from _with_total(total, self.heaps)
+    The order of the parts does not matter, and `Sum()` is the empty position.
 
+    >>> Sum(3, Sum(1, 2)) == Sum(1, 2, 3)
+    True
+    """
 
-def _with_total(total: int, heaps: int) -> Iterator[tuple[int, ...]]:
-    if heaps == 1:
-        yield (total,)
-        return
-    for head in range(total + 1):
-        for rest in _with_total(total - head, heaps - 1):
-            yield (head, *rest)
+    __slots__ = ("parts",)
 
+    def __init__(self, *parts: Position) -> None:
+        if Sum in map(type, parts):
+            parts = tuple(piece for part in parts for piece in parts_of(part))
+        self.parts: Parts = parts
 
-def tuples(heaps: int) -> Iterable[tuple[int, ...]]:
-    """Every tuple of `heaps` heap sizes, by total and then in dictionary order."""
-    if heaps < 1:
-        raise BadInput("a position needs at least one heap")
-    return _Tuples(heaps)
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sum):
+            return NotImplemented
+        return self.parts == other.parts or Counter(self.parts) == Counter(other.parts)
 
+    def __hash__(self) -> int:
+        return hash((frozenset(self.parts), sum(map(hash, self.parts))))
 
-def pairs() -> Iterable[tuple[int, ...]]:
-    """(0, 0), (0, 1), (1, 0), (0, 2)...: a table read by antidiagonals."""
-    return tuples(2)
+    def __repr__(self) -> str:
+        return f"Sum({', '.join(map(repr, self.parts))})"
 
 
-class Replay(Generic[T]):
-    """A user's iterable, perhaps endless or good for one pass only, that can be read again and again."""
-
-    def __init__(self, source: Iterable[T]) -> None:
-        self._source = iter(source)
-        self._seen: list[T] = []
-        self._failure: BadInput | None = None
-
-    def __iter__(self) -> Iterator[T]:
-        for index in count():
-            if index == len(self._seen):
-                # A generator that has raised looks finished, which would cut the sequence short.
-                if self._failure:
-                    raise self._failure
-                try:
-                    self._seen.append(next(self._source))
-                except StopIteration:
-                    return
-                except BaseException as error:
-                    self._failure = user_code_error("an iterable given to @game stopped", error)
-                    if isinstance(error, Exception):
-                        raise self._failure from error
-                    raise
-            yield self._seen[index]
+def parts_of(position: Position) -> Parts:
+    return position.parts if type(position) is Sum else (position,)
 
 
-def replayable(positions: Iterable[T]) -> Iterable[T]:
-    return positions if isinstance(positions, Collection | _Tuples) else Replay(positions)
+def joined(parts: Parts) -> Position:
+    return parts[0] if len(parts) == 1 else Sum(*parts)
 
 
-def in_order(game: Game) -> Iterator[Position]:
-    return count(game.first) if game.positions is None else iter(game.positions)
+def is_tuple_of_numbers(position: Position) -> bool:
+    return isinstance(position, tuple) and all(isinstance(part, int) for part in position)
 
 
-def heap_count(game: Game) -> int | None:
-    """The length of the game's positions, if they are tuples of numbers."""
-    sample = next(in_order(game), None)
-    if isinstance(sample, tuple) and sample and all(isinstance(heap, int) for heap in sample):
-        return len(sample)
-    return None
+def parse_position(text: str, example: Position) -> Position:
+    """Read `7`, `3,5`, a word or a Python literal, in the form of the example where that is open.
 
-
-def has_numbers(game: Game) -> bool:
-    return isinstance(next(in_order(game), None), int)
-
-
-def checked_position(game: Game, position: Position) -> Position:
-    """The position, which may be given as text, if it belongs to the game."""
-    if isinstance(position, str):
-        position = parse_position(game, position)
-    elif isinstance(position, list):
-        position = tuple(position)
-    elif hasattr(position, "__index__"):
-        position = int(position)
-    if (wanted := _requirement_broken(game, position)) is not None:
-        raise BadInput(f"{brief(position)} is not a position of {game.name}: {wanted}")
-    return position
-
-
-def _requirement_broken(game: Game, position: Position) -> str | None:
-    if game.positions is None:
-        fits = isinstance(position, int) and position >= game.first
-        return None if fits else f"its positions are the whole numbers from {game.first} up"
-    sample = next(in_order(game), None)
-    if isinstance(game.positions, _Tuples):
-        heaps = game.positions.heaps
-        fits = isinstance(position, tuple) and len(position) == heaps
-        fits = fits and all(isinstance(heap, int) and heap >= 0 for heap in position)
-        return None if fits else f"give {heaps} heaps of 0 or more, like {','.join('357924'[:heaps])}"
-    try:
-        hash(position)
-    except TypeError:
-        return "a position must be hashable"
-    if isinstance(game.positions, Collection):
-        return None if position in game.positions else "it is not among those that the game lists"
-    return None if isinstance(position, type(sample)) else f"its positions look like {brief(sample)}"
-
-
-def parse_position(game: Game, text: str) -> Position:
-    """Read a position in the form of the game's own: `7`, `3,5`, a word, or a Python literal."""
-    if game.positions is None and "," not in text:
-        return parse_number(text)
-    sample = next(in_order(game), None)
-    if isinstance(sample, str):
+    >>> parse_position("3", (1, 2)), parse_position("(3)", 0), parse_position("{2, 1}", 0)
+    ((3,), (3,), frozenset({1, 2}))
+    """
+    if isinstance(example, str):
         return text
+    bare = text.strip()
+    if bare.startswith("frozenset(") and bare.endswith(")"):
+        return frozenset(parse_position(bare.removeprefix("frozenset(")[:-1] or "()", ()))
     try:
-        numbers = [parse_number(piece) for piece in text.strip("()[] ").rstrip(",").split(",")]
+        numbers = [parse_number(piece) for piece in bare.strip("()[] ").rstrip(",").split(",")]
     except BadInput:
-        if isinstance(sample, int):
+        if re.match(r"[-+.\d]", bare) and "," not in bare:
             raise
-        try:
-            literal = ast.literal_eval(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            raise BadInput(f"cannot read {clip(text)!r} as a position of {game.name}") from None
-        return frozenset(literal) if isinstance(literal, set) else literal
-    if isinstance(sample, frozenset):
+        return _literal_or_word(bare)
+    if isinstance(example, frozenset):
         return frozenset(numbers)
-    return tuple(numbers) if isinstance(sample, tuple) or len(numbers) > 1 else numbers[0]
+    is_tuple = isinstance(example, tuple) or "," in bare or bare[0] in "(["
+    return tuple(numbers) if is_tuple else numbers[0]
+
+
+def _literal_or_word(text: str) -> Position:
+    try:
+        literal = ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if text[:1].isalpha():
+            return text
+        raise BadInput(f"cannot read {clip(text)!r} as a position") from None
+    return frozenset(literal) if isinstance(literal, set) else literal
 
 
 def show(position: Position) -> str:
-    """A position in full, as `parse_position` reads it."""
+    """A position in full, on one line and without control characters, as `parse_position` reads it."""
     if isinstance(position, int):
         return digits_of(position)
     if isinstance(position, Sum):
         return " + ".join(map(show, position.parts)) or "nothing"
-    if isinstance(position, tuple) and all(isinstance(heap, int) for heap in position):
+    if is_tuple_of_numbers(position):
         return f"({','.join(map(show, position))})"
-    return position if isinstance(position, str) and position else repr(position)
+    if isinstance(position, str) and position and position.isprintable():
+        return position
+    return escaped(repr(position))
+
+
+def escaped(text: str) -> str:
+    """Text that cannot command a terminal."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
 def brief(position: Position) -> str:
@@ -162,11 +114,12 @@ def brief(position: Position) -> str:
         return _first_few(position.parts, " + ") or "nothing"
     if isinstance(position, tuple):
         return f"({_first_few(position, ',')})"
-    return clip(repr(position), 60)
+    return clip(escaped(repr(position)), 60)
 
 
-def _first_few(parts: Sequence[Position], separator: str) -> str:
-    return clip(separator.join([*map(brief, parts[:8]), *["..."] * (len(parts) > 8)]), 120)
+def _first_few(parts: Parts, separator: str) -> str:
+    shown = list(map(brief, parts[:_MOST_PARTS_IN_BRIEF]))
+    return clip(separator.join([*shown, "..."] if len(parts) > len(shown) else shown), 120)
 
 
 def brief_line(line: Sequence[Position]) -> str:

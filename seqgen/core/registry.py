@@ -1,204 +1,178 @@
-"""From a name to a Game: `@game`, families, plugin files and entry points."""
+"""From a name to a game."""
 
-import inspect
-import os
-import re
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 from weakref import WeakSet
 
-from seqgen.core.game import Entry, Game, MoveFunction, Position, Structure
-from seqgen.core.positions import replayable
+from seqgen.core.game import Entry, Game
+from seqgen.core.positions import show
 from seqgen.errors import BadInput, unknown_name, user_code_error
 from seqgen.support.anumbers import is_a_number, parse_a_number
 
 
 @dataclass(frozen=True)
 class Family:
-    """Games named `NAME:PARAMETER`. Those with an alias or an entry are registered as well."""
+    """Games named `NAME:PARAMETERS`. `member` makes one from the text after the colon."""
 
-    parameter: str
-    example: str
-    rule: str
-    member: Callable[[str], Game]
+    name: str
+    parameters: str
+    rule: str = field(repr=False)
+    member: Callable[[str], Game] = field(repr=False)
+    example: str = field(default="", repr=False)
+    origin: object = field(default=None, repr=False)
+
+    def __call__(self, *parameters: object) -> Game:
+        return self.member(",".join(map(show, parameters)))
+
+    @property
+    def example_name(self) -> str:
+        return f"{self.name}:{self.example or self.parameters}"
 
 
-FAMILIES: dict[str, Family] = {}
 _games: dict[str, Game] = {}
-_built_in: WeakSet[Game] = WeakSet()
+_families: dict[str, Family] = {}
+_built_in: WeakSet[Game | Family] = WeakSet()
+# The plugin files that have been run, and the mark that installed plugins have been.
 _loaded: set[str | Path] = set()
+_INSTALLED = "installed plugins"
+_changing = threading.RLock()
 
 
 def plain_name(name: str) -> str:
     return name.strip().lower().replace("_", "-")
 
 
-def game(
-    name: str,
-    *,
-    first: int = 0,
-    positions: Iterable[Position] | None = None,
-    sequence: str = "p-positions",
-    aliases: Iterable[str] = (),
-    entries: Iterable[Entry] = (),
-    structure: Structure | None = None,
-    compile: bool = False,
-    grundy_formula: Callable[[Any], int] | None = None,
-    winning_move: Callable[[Any], Position | None] | None = None,
-) -> Callable[[MoveFunction], Game]:
-    """Register a move function, which takes a position and returns or yields its options.
-
-    Sequences read the positions `first`, `first + 1`..., or else those of `positions`. The function's
-    docstring is the rule. The other arguments are optional; docs/games.md describes them.
-    """
-    if not isinstance(name, str):
-        raise BadInput('@game needs a name: write @game("my-game")')
-    names = [plain_name(each) for each in (name, *aliases)]
-    for each in names:
-        if not re.fullmatch(r"\w[\w.-]*", each) or is_a_number(each):
-            raise BadInput(f"{each!r} cannot name a game: use letters, digits and hyphens, and no A-number")
-    if not isinstance(first, int):
-        raise BadInput("first= must be a whole number; use positions= for anything else")
-    if positions is not None and not isinstance(positions, Iterable):
-        raise BadInput("positions= must be an iterable, such as pairs()")
-    if structure is not None and not isinstance(structure, Structure):
-        raise BadInput("structure= must be a PutOrTake, Subtraction, Octal or PrimeSignature")
-    if structure is not None and (positions is not None or first < 0):
-        raise BadInput("structure= is for games on one heap of 0 or more")
-
-    def decorate(moves: MoveFunction) -> Game:
-        rule = " ".join((inspect.getdoc(moves) or "").split("\n\n")[0].split())
-        return register(
-            Game(
-                names[0],
-                moves,
-                rule,
-                first=first,
-                positions=None if positions is None else replayable(positions),
-                sequence=sequence,
-                aliases=tuple(names[1:]),
-                entries=tuple(replace(entry, id=parse_a_number(entry.id)) for entry in entries),
-                structure=structure,
-                compile=compile,
-                grundy_formula=grundy_formula,
-                winning_move=winning_move,
-            )
-        )
-
-    return decorate
-
-
 def register(new: Game) -> Game:
-    for name in (new.name, *new.aliases):
-        if name in _games and not _redefines(new, _games[name]):
-            raise BadInput(f"the name {name!r} is already used by another game")
-    _games.update(dict.fromkeys((new.name, *new.aliases), new))
+    with _changing:
+        for name in (new.name, *new.aliases):
+            if name in _games and not _may_replace(new, _games[name]):
+                raise BadInput(f"the name {name!r} is already used by another game")
+        _games.update(dict.fromkeys((new.name, *new.aliases), new))
     return new
 
 
+def register_family(new: Family) -> Family:
+    with _changing:
+        if new.name in _families and not _is_run_again(new.origin, _families[new.name].origin):
+            raise BadInput(f"the name {new.name!r} is already used by another family")
+        _families[new.name] = new
+    return new
+
+
+def _may_replace(new: Game, old: Game) -> bool:
+    are_bare_structures = new.is_its_structure and old.is_its_structure and not is_built_in(old)
+    return are_bare_structures or _is_run_again(new.moves, old.moves)
+
+
+def _is_run_again(new: object, old: object) -> bool:
+    """Whether two functions come from one notebook cell."""
+    origins = {(getattr(each, "__module__", None), getattr(each, "__name__", "")) for each in (new, old)}
+    return len(origins) == 1 and getattr(new, "__module__", None) == "__main__"
+
+
 def mark_as_built_in() -> None:
-    _built_in.update(_games.values())
+    _built_in.update([*_games.values(), *_families.values()])
 
 
-def is_built_in(candidate: Game) -> bool:
+def register_built_in(new: Game) -> None:
+    """Add a built-in game, or replace the one of its name."""
+    _built_in.add(new)
+    _games.update(dict.fromkeys((new.name, *new.aliases), new))
+
+
+def is_built_in(candidate: Game | Family) -> bool:
     """Whether seqgen's own tests vouch for the game's declarations, and every process knows it by name."""
     return candidate in _built_in
-
-
-def _redefines(new: Game, old: Game) -> bool:
-    """A notebook cell may be run again."""
-    origins = {(each.moves.__module__, getattr(each.moves, "__name__", "")) for each in (new, old)}
-    return len(origins) == 1 and new.moves.__module__ == "__main__"
 
 
 def get_game(name: str | Game) -> Game:
     """The game with this name, such as "tribulations" or "octal:0.137"."""
     if isinstance(name, Game):
         return name
-    name = plain_name(name)
-    family, colon, parameter = name.partition(":")
-    if colon and family in FAMILIES:
-        member = FAMILIES[family].member(parameter)
-        _built_in.add(member)
-        return _games.get(member.name, member)
+    if isinstance(name, Family):
+        name = name.name
+    if not isinstance(name, str):
+        raise BadInput(f'a game is a name or a Game, not a {type(name).__name__}; make one with game("my-game")(moves)')
     if is_a_number(name):
         raise BadInput(f"{parse_a_number(name)} is an entry, and a game is needed here; see `seqgen list`")
-    if name not in _games:
-        _load_entry_points()
-    if name in _games:
-        return _games[name]
-    if name in FAMILIES:
-        raise BadInput(f"{name} is a family of games: name a member, like {FAMILIES[name].example}")
-    raise unknown_name("game", name, [*_games, *(each.example for each in FAMILIES.values())])
+    stem, colon, parameters = name.strip().partition(":")
+    stem = plain_name(stem)
+    if stem not in (_families if colon else _games):
+        _load_installed_plugins()
+    if colon and stem in _families:
+        return _member(_families[stem], parameters)
+    if not colon and stem in _games:
+        return _games[stem]
+    if stem in _families:
+        raise BadInput(f"{stem} is a family of games: name a member, like {_families[stem].example_name}")
+    raise unknown_name("game", plain_name(name), [*_games, *(each.example_name for each in list_families())])
+
+
+def _member(family: Family, parameters: str) -> Game:
+    member = family.member(parameters)
+    if not is_built_in(family):
+        return member
+    _built_in.add(member)
+    return _games.get(member.name, member)
 
 
 def list_games() -> list[Game]:
     """Every registered game, by name."""
-    _load_entry_points()
-    return sorted(set(_games.values()), key=lambda each: each.name)
+    _load_installed_plugins()
+    with _changing:
+        return sorted(set(_games.values()), key=lambda each: each.name)
 
 
-def find_entry(a_number: str) -> tuple[Game, Entry] | None:
-    """The game that claims an entry, with its claim."""
-    for search_further in (False, True):
-        if search_further:
-            _load_entry_points()
-        for candidate in _games.values():
-            for entry in candidate.entries:
-                if entry.id == a_number:
-                    return candidate, entry
-    return None
+def list_families() -> list[Family]:
+    _load_installed_plugins()
+    with _changing:
+        return list(_families.values())
 
 
-def load_plugin(path: str | os.PathLike[str]) -> list[Game]:
-    """Run a Python file, once, and return the games that it registers."""
-    file = Path(path).resolve()
-    module = ModuleType(f"seqgen_plugin_{len(_loaded)}")
-    before = set(_games.values())
-    if file not in _loaded:
+def claims_to(a_number: str) -> list[tuple[Game, Entry]]:
+    """Each game that claims an entry, with its claim. A built-in game comes first."""
+    if not any(entry.id == a_number for each in list(_games.values()) for entry in each.entries):
+        _load_installed_plugins()
+    games = dict.fromkeys(list(_games.values()))
+    claims = [(each, entry) for each in games for entry in each.entries if entry.id == a_number]
+    return sorted(claims, key=lambda claim: not is_built_in(claim[0]))
+
+
+def load_once(key: str | Path, load: Callable[[], None]) -> list[Game]:
+    """Run code that registers games, unless it has been run. It registers all of them, or none."""
+    with _changing:
+        if key in _loaded:
+            return []
+        games, families = dict(_games), dict(_families)
+        _loaded.add(key)
         try:
-            source = file.read_bytes()
-        except OSError as error:
-            raise BadInput(f"cannot read the plugin {path}: {error.strerror}") from None
-        if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
-            source = source.decode("utf-16", "replace").encode()
-        module.__file__ = str(file)
-        sys.modules[module.__name__] = module
-        # Last on the path, so that the plugin finds its neighbours and they shadow nothing.
-        sys.path.append(str(file.parent))
-        with _all_or_nothing(f"the plugin {path} failed"):
-            exec(compile(source, file, "exec"), module.__dict__)
-        _loaded.add(file)
-    return [each for each in dict.fromkeys(_games.values()) if each not in before]
+            load()
+        except BaseException:
+            _loaded.discard(key)
+            _restore(_games, games)
+            _restore(_families, families)
+            raise
+        return [each for each in dict.fromkeys(_games.values()) if each not in games.values()]
 
 
-def _load_entry_points() -> None:
-    # Put off until a name is missing: the scan costs as much as a small run.
-    from importlib.metadata import entry_points
+def _restore(table: dict[str, Any], before: dict[str, Any]) -> None:
+    table.update(before)
+    for name in table.keys() - before.keys():
+        del table[name]
 
-    if "entry points" in _loaded:
-        return
-    _loaded.add("entry points")
-    try:
+
+def _load_installed_plugins() -> None:
+    def load() -> None:
+        # Put off until a name is missing: the scan costs as much as a small run.
+        from importlib.metadata import entry_points
+
         for point in entry_points(group="seqgen.games"):
-            with _all_or_nothing(f"the installed plugin {point.name} failed"):
+            try:
                 point.load()
-    except BadInput:
-        _loaded.discard("entry points")
-        raise
+            except (Exception, SystemExit) as error:
+                raise user_code_error(f"the installed plugin {point.name} failed", error) from error
 
-
-@contextmanager
-def _all_or_nothing(context: str) -> Iterator[None]:
-    before = dict(_games)
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        _games.clear()
-        _games.update(before)
-        raise user_code_error(context, error) from error
+    load_once(_INSTALLED, load)

@@ -7,9 +7,12 @@ from itertools import islice
 
 from seqgen.core.blocks import Block
 from seqgen.core.budget import Budget
-from seqgen.core.game import Game, Measure, P, Position, Sum, parts_of
-from seqgen.core.positions import brief, in_order
-from seqgen.core.structures import Octal, PrimeSignature, PutOrTake, Subtraction
+from seqgen.core.game import Game, Measure, P
+from seqgen.core.positions import Position, Sum, brief, parts_of
+from seqgen.core.structures.octal import Octal
+from seqgen.core.structures.prime_signature import PrimeSignature
+from seqgen.core.structures.put_or_take import PutOrTake
+from seqgen.core.structures.subtraction import Subtraction
 from seqgen.errors import BadInput, SeqgenError, Undecided, user_code_error
 from seqgen.solvers.moves import Mover
 from seqgen.solvers.reference import Reference, value_from
@@ -134,7 +137,7 @@ def _insist(game: Game, position: Position, value: int, expected: int, source: s
 
 def check_closed_forms(game: Game) -> None:
     reference = Reference(game)
-    for position in islice(in_order(game), LEADING):
+    for position in islice(iter(game.space), LEADING):
         if game.grundy_formula:
             value = call_declared(game, game.grundy_formula, position)
             if not _recheck(reference, "grundy", position, value, "grundy_formula"):

@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from seqgen.core.blocks import Block
 from seqgen.core.budget import DEFAULT_BYTES, Budget
-from seqgen.core.game import Game, Measure, Position
-from seqgen.core.positions import in_order
+from seqgen.core.game import Game, Measure
+from seqgen.core.positions import Position
 from seqgen.core.registry import is_built_in
-from seqgen.core.structures import Octal, PrimeSignature, PutOrTake, Subtraction
+from seqgen.core.structures.octal import Octal
+from seqgen.core.structures.prime_signature import PrimeSignature
+from seqgen.core.structures.put_or_take import PutOrTake
+from seqgen.core.structures.subtraction import Subtraction
 from seqgen.engines.checks import Audit, check_leading_moves
 from seqgen.engines.jobs import Job
 from seqgen.errors import BadInput, Undecided
@@ -126,7 +129,7 @@ class Engine:
     def _positions(self, start: int, stop: int | None) -> Iterator[Position]:
         if self.game.positions is None:
             return count(start) if stop is None else iter(range(start, stop))
-        return islice(in_order(self.game), start, stop)
+        return islice(iter(self.game.space), start, stop)
 
     def _load(self, offer: Offer) -> None:
         from seqgen.errors import CannotServe

@@ -5,7 +5,6 @@ from itertools import takewhile
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from seqgen.core.game import Game
-from seqgen.core.positions import has_numbers, in_order
 from seqgen.errors import BadInput, unknown_name
 from seqgen.support.machine import core_count
 from seqgen.support.numerals import brief_number, parse_number
@@ -97,7 +96,7 @@ class Job:
             return self.span_from(game.first, game.name)
         if self.start is None and self.limit is None:
             return 0, None
-        if not has_numbers(game):
+        if not game.space.has_numbers:
             raise BadInput(f"the positions of {game.name} are not single numbers: use --terms")
         start = 0 if self.start is None else _count_below(game, self.start)
         return start, None if self.limit is None else _count_below(game, self.limit + 1)
@@ -105,7 +104,7 @@ class Job:
 
 def _count_below(game: Game, bound: int) -> int:
     count = 0
-    for count, _ in enumerate(takewhile(lambda position: position < bound, in_order(game)), 1):
+    for count, _ in enumerate(takewhile(lambda position: position < bound, iter(game.space)), 1):
         if count > _MOST_SKIPPED:
             raise BadInput(f"{game.name} lists over {_MOST_SKIPPED:,} positions below that bound: use --terms")
     return count

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from seqgen.core.game import Entry
-from seqgen.core.registry import game
+from seqgen.core.decorators import game
 
 
-@game("digit-deletions", first=1, entries=[Entry("A120442", "p-positions", 1)])
+@game("digit-deletions", first=1)
 def digit_deletions(n: int) -> Iterator[int]:
     """Lower one decimal digit, keeping the first at least 1, or cut the number off just before a zero."""
     place = 1

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from seqgen.core.registry import game
-from seqgen.core.structures import PrimeSignature
+from seqgen.core.decorators import game
+from seqgen.core.structures.prime_signature import PrimeSignature
 from seqgen.support.arithmetic import divisors
 
 

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from seqgen.core.game import Entry
-from seqgen.core.positions import pairs
-from seqgen.core.registry import game
+from seqgen.core.decorators import game
+from seqgen.core.spaces.tuples import pairs
 
 Pair = tuple[int, int]
 
@@ -19,7 +18,6 @@ def take_from_one(heaps: Pair) -> Iterator[Pair]:
     sequence="grundy",
     grundy_formula=lambda heaps: heaps[0] ^ heaps[1],
     winning_move=lambda heaps: None if heaps[0] == heaps[1] else (min(heaps),) * 2,
-    entries=[Entry("A003987", "grundy", 0)],
 )
 def two_heap_nim(heaps: Pair) -> Iterator[Pair]:
     """Take any number from one of two heaps."""

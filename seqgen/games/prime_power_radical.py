@@ -1,13 +1,12 @@
 from collections.abc import Iterator
 from math import prod
 
-from seqgen.core.game import Entry
-from seqgen.core.registry import game
-from seqgen.core.structures import PrimeSignature
+from seqgen.core.decorators import game
+from seqgen.core.structures.prime_signature import PrimeSignature
 from seqgen.support.arithmetic import factorize
 
 
-@game("prime-power-radical", first=1, structure=PrimeSignature(), entries=[Entry("A340780", "p-positions", 1)])
+@game("prime-power-radical", first=1, structure=PrimeSignature())
 def prime_power_radical(n: int) -> Iterator[int]:
     """Divide n > 1 by a prime power that divides it, or by its radical."""
     exponents = factorize(n)

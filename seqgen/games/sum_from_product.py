@@ -1,15 +1,10 @@
 from collections.abc import Iterator
 
-from seqgen.core.game import Entry
-from seqgen.core.registry import game
+from seqgen.core.decorators import game
 from seqgen.support.arithmetic import divisors
 
 
-@game(
-    "sum-from-product",
-    first=1,
-    entries=[Entry("A285304", "p-positions", 1), Entry("A285847", "n-positions", 1)],
-)
+@game("sum-from-product", first=1)
 def sum_from_product(n: int) -> Iterator[int]:
     """Write n = a * b and move to n - a - b, which must be at least 1."""
     for a in divisors(n):

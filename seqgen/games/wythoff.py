@@ -2,9 +2,8 @@ from collections.abc import Iterator
 from itertools import product
 from math import isqrt
 
-from seqgen.core.game import Entry
-from seqgen.core.positions import pairs, tuples
-from seqgen.core.registry import game
+from seqgen.core.decorators import game
+from seqgen.core.spaces.tuples import pairs, tuples
 from seqgen.games.nim import Pair, take_from_one
 
 
@@ -25,20 +24,7 @@ def _winning_move(heaps: Pair) -> Pair | None:
     return None
 
 
-@game(
-    "wythoff",
-    positions=pairs(),
-    sequence="grundy",
-    winning_move=_winning_move,
-    entries=[
-        Entry("A000201", "p-positions:coordinate=smaller:shift=1", 1, reach=68),
-        Entry("A001950", "p-positions:coordinate=larger:shift=1", 1, reach=60),
-        Entry("A004481", "grundy", 0),
-        Entry("A004482", "grundy:row=1", 0),
-        Entry("A004483", "grundy:row=2", 0),
-        Entry("A047708", "grundy:diagonal", 0, reach=71),
-    ],
-)
+@game("wythoff", positions=pairs(), sequence="grundy", winning_move=_winning_move)
 def wythoff(heaps: Pair) -> Iterator[Pair]:
     """Take any number from one of two heaps, or the same number from both."""
     yield from take_from_one(heaps)
@@ -46,12 +32,7 @@ def wythoff(heaps: Pair) -> Iterator[Pair]:
     yield from ((x - taken, y - taken) for taken in range(1, min(x, y) + 1))
 
 
-@game(
-    "three-heap-wythoff",
-    positions=tuples(3),
-    sequence="p-positions:completion",
-    entries=[Entry("A018219", "p-positions:completion", 0)],
-)
+@game("three-heap-wythoff", positions=tuples(3), sequence="p-positions:completion")
 def three_heap_wythoff(heaps: tuple[int, int, int]) -> Iterator[tuple[int, int, int]]:
     """Pick one, two or all of three heaps, and take the same number from each."""
     x, y, z = heaps

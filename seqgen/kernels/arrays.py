@@ -7,7 +7,7 @@ import numpy as np
 
 from seqgen.compiler.jit import Array, at, jit
 from seqgen.core.blocks import Block, Tally
-from seqgen.core.game import Position
+from seqgen.core.positions import Position
 
 
 class ArrayBlock(Block):

@@ -13,7 +13,7 @@ from seqgen.compiler.jit import Array, at, inline, jit
 from seqgen.core.blocks import Block
 from seqgen.core.budget import Budget
 from seqgen.core.game import Game, Measure
-from seqgen.core.structures import Octal
+from seqgen.core.structures.octal import Octal
 from seqgen.errors import CannotServe
 from seqgen.kernels import simd
 from seqgen.kernels.arrays import ArrayBlock, outcomes_from_grundy, with_room

@@ -1,1 +1,1 @@
-"""B-files, entries, the client and its cache, and the bundled references. Nothing here knows of games."""
+"""B-files, entries, the client and its cache, the bundled references and the catalogue."""

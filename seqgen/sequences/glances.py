@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import islice
 
 from seqgen.core.budget import Budget
-from seqgen.core.game import Game, Sum
-from seqgen.core.positions import has_numbers, in_order
+from seqgen.core.game import Game
+from seqgen.core.positions import Sum
 from seqgen.engines.jobs import Job
 from seqgen.errors import Loopy, Undecided
 from seqgen.sequences.stream import SCREENFUL_POSITIONS, Stream
@@ -22,7 +22,7 @@ def leading_terms(
 ) -> Iterator[tuple[Target, list[int]]]:
     """Each plain sequence of a game, with as many of its first terms as a small search gives."""
     names = sequences_of(game)
-    if has_numbers(game):
+    if game.space.has_numbers:
         names += [f"{table}:{step}" for table in ("grundy", "remoteness") for step in ("first", "records")]
     # Pairs have many positions to a term, and sums cost several times as much as other options.
     budget = _GLANCE_OPTIONS * (1 if game.positions is None else 5)
@@ -40,5 +40,5 @@ def leading_terms(
 def _splits_early(game: Game) -> bool:
     mover = Mover(game, Budget(_GLANCE_OPTIONS))
     with suppress(Undecided):
-        return any(Sum in map(type, mover.options(position)) for position in islice(in_order(game), 20))
+        return any(Sum in map(type, mover.options(position)) for position in islice(iter(game.space), 20))
     return False

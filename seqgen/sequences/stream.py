@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import chain, count, islice
 
 from seqgen.core.blocks import Block
-from seqgen.core.game import P, Position
-from seqgen.core.positions import brief, heap_count, tuples
+from seqgen.core.game import P
+from seqgen.core.positions import Position, brief
+from seqgen.core.spaces.tuples import tuples
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job
 from seqgen.errors import Undecided
@@ -51,7 +52,7 @@ class Stream:
 
     def _read(self, start: int, stop: int | None) -> Blocks:
         """The solved values of the positions that the view reads."""
-        domain, heaps = self.view.domain, heap_count(self.game) or 1
+        domain, heaps = self.view.domain, self.game.space.width or 1
         if not domain:
             return self.engine.blocks(start, stop, may_end_early=self._is_search)
         if stop is not None and not self._is_search:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from seqgen.core.game import Entry, Game
-from seqgen.core.registry import find_entry, get_game
+from seqgen.core.registry import claims_to, get_game
 from seqgen.engines.jobs import Job
 from seqgen.errors import BadInput
 from seqgen.sequences.views import View, check_view, parse_view
@@ -57,7 +57,7 @@ def resolve(target: str | Game, job: Job) -> Target:
         game = get_game(target)
         return Target(game, parse_view(job.sequence or game.sequence, job.misere))
     a_number = parse_a_number(target)
-    claim = find_entry(a_number)
+    claim = next(iter(claims_to(a_number)), None)
     if not claim:
         raise BadInput(f"no game claims {a_number}; name the game, as in `seqgen verify GAME --against {a_number}`")
     resolved = Target.of_entry(*claim)

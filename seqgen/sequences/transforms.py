@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from seqgen.core.blocks import Block
-from seqgen.core.game import Position
+from seqgen.core.positions import Position
 from seqgen.sequences.views import LARGER, SMALLER
 
 Blocks: TypeAlias = Iterator[Block]

@@ -7,9 +7,10 @@
 from dataclasses import dataclass, replace
 
 from seqgen.core.game import ENDLESS, Game, Measure, N, P
-from seqgen.core.positions import has_numbers, heap_count
 from seqgen.core.registry import plain_name
-from seqgen.core.structures import Octal, PutOrTake, Subtraction
+from seqgen.core.structures.octal import Octal
+from seqgen.core.structures.put_or_take import PutOrTake
+from seqgen.core.structures.subtraction import Subtraction
 from seqgen.errors import BadInput, unknown_name
 from seqgen.support.numerals import parse_number
 
@@ -79,7 +80,7 @@ class View:
         return self.gives_positions(game) and not self.has("first")
 
     def gives_numbers(self, game: Game) -> bool:
-        return self.is_table or self.is_line or has_numbers(game) or self.has("coordinate", "completion")
+        return self.is_table or self.is_line or game.space.has_numbers or self.has("coordinate", "completion")
 
     def then(self, name: str, value: int) -> "View":
         return replace(self, steps=(*self.steps, Step(name, value)))
@@ -124,14 +125,14 @@ def parse_view(text: str, misere: bool = False) -> View:
 
 def check_view(view: View, game: Game) -> None:
     """Refuse a view that has no meaning for the game."""
-    heaps = heap_count(game) or 1
+    heaps = game.space.width or 1
     if view.base == "exceptional" and game.positions is not None:
         raise BadInput("exceptional is for games on one heap, where a move puts or takes")
     if view.domain and (heaps < 2 or (view.has("row", "column", "rows") and heaps > 2)):
         raise BadInput(f"{view.domain.name} is for games on two heaps, which {game.name} is not")
     if view.has("completion") and view.base not in LISTS:
         raise BadInput("completion follows a list of positions, as in p-positions:completion")
-    labels_are_numbers = view.is_line or has_numbers(game)
+    labels_are_numbers = view.is_line or game.space.has_numbers
     terms_are_numbers = labels_are_numbers or view.base in TABLES or view.has("completion")
     labels_are_numbers |= view.base in LISTS and not view.has("completion")
     for step in view.steps:
@@ -147,8 +148,8 @@ def check_view(view: View, game: Game) -> None:
 
 def sequences_of(game: Game) -> list[str]:
     """The plain sequences of a game, its default first. Each is a sequence of numbers."""
-    heaps = heap_count(game) or 1
-    names = ["p-positions", "n-positions", "draws"] if has_numbers(game) else []
+    heaps = game.space.width or 1
+    names = ["p-positions", "n-positions", "draws"] if game.space.has_numbers else []
     if isinstance(game.structure, Subtraction | Octal):
         names.remove("draws")
     if heaps == 2:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from seqgen.core.budget import Budget
-from seqgen.core.game import Position, Sum
+from seqgen.core.positions import Position, Sum
 from seqgen.errors import Undecided
 
 _FRAME_BYTES = 300

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from seqgen.core.budget import Budget
-from seqgen.core.game import Position
+from seqgen.core.positions import Position
 from seqgen.errors import Undecided
 
 _NODE_BYTES = 450

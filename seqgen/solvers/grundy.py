@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from seqgen.core.game import Position, Sum, parts_of
-from seqgen.core.positions import brief_line
+from seqgen.core.positions import Position, Sum, brief_line, parts_of
 from seqgen.errors import Loopy
 from seqgen.solvers.descent import Cycle, descend
 from seqgen.solvers.moves import Mover

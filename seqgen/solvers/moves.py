@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import islice
 
 from seqgen.core.budget import Budget
-from seqgen.core.game import Game, Position, Sum, parts_of
-from seqgen.core.positions import brief
+from seqgen.core.game import Game
+from seqgen.core.positions import Position, Sum, brief, parts_of
 from seqgen.errors import BadInput, SeqgenError, Undecided, user_code_error
 
 # Few enough that options which square each other are weighed before they fill the memory.

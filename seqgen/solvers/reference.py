@@ -5,8 +5,8 @@ from itertools import islice
 
 from seqgen.core.blocks import Block
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, Measure, N, P, Position, Sum
-from seqgen.core.positions import brief, brief_line
+from seqgen.core.game import ENDLESS, Game, Measure, N, P
+from seqgen.core.positions import Position, Sum, brief, brief_line
 from seqgen.errors import BadInput, Loopy, Undecided
 from seqgen.solvers.grundy import GrundySolver, mex
 from seqgen.solvers.moves import Mover

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, N, P, Position
+from seqgen.core.game import ENDLESS, N, P
+from seqgen.core.positions import Position
 from seqgen.errors import Undecided
 from seqgen.solvers.descent import Cycle, Uphill, descend
 from seqgen.solvers.exploration import Exploration

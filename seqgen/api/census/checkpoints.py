@@ -14,8 +14,8 @@ import numpy as np
 
 from seqgen.core.blocks import Block, Tally
 from seqgen.core.budget import Budget
-from seqgen.core.game import Measure, Position, Sum
-from seqgen.core.positions import in_order
+from seqgen.core.game import Measure
+from seqgen.core.positions import Position, Sum
 from seqgen.engines.engine import Engine
 from seqgen.errors import BadInput
 from seqgen.solvers.moves import Mover
@@ -82,7 +82,7 @@ class Checkpoint:
         """A digest of the moves from one position, which tells an edited rule from the one that was counted."""
         if rank not in self._probes:
             game, budget = self.engine.game, Budget()
-            position = rank if game.positions is None else next(islice(in_order(game), rank, None), None)
+            position = rank if game.positions is None else next(islice(iter(game.space), rank, None), None)
             text = "many"
             with budget.attempt(_PROBE_OPTIONS):
                 text = _canonical(frozenset(() if position is None else Mover(game, budget).one_by_one(position)))

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Unpack
 
 from seqgen.core.blocks import Tally
-from seqgen.core.game import ENDLESS, OUTCOME_NAMES, Game, Position
-from seqgen.core.positions import in_order
+from seqgen.core.game import ENDLESS, OUTCOME_NAMES, Game
+from seqgen.core.positions import Position
 from seqgen.core.registry import get_game
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job, Options
@@ -112,7 +112,7 @@ def _census_of(tally: Tally, engine: Engine, sequence: str, method: str) -> Cens
     game, first = engine.game, tally.first
     if game.positions is not None:
         ranks = set(first.values())
-        listed = enumerate(islice(in_order(game), max(ranks, default=-1) + 1))
+        listed = enumerate(islice(iter(game.space), max(ranks, default=-1) + 1))
         positions = {rank: position for rank, position in listed if rank in ranks}
         first = {value: positions[rank] for value, rank in first.items()}
     values = sorted(+tally.counts, key=lambda value: (value == ENDLESS, value))

@@ -10,7 +10,6 @@ from matplotlib.ticker import MaxNLocator
 
 from seqgen.api.plot.style import GREY, MEASURE_LABELS, OUTCOME_COLOURS, OUTCOME_LABELS, title_of
 from seqgen.core.game import ENDLESS, N, P
-from seqgen.core.positions import checked_position
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job
 from seqgen.errors import BadInput
@@ -30,7 +29,7 @@ def draw_grid(axes: Axes, target: Target, job: Job) -> None:
         raise BadInput("a grid begins at the first position: leave out --start")
     side = isqrt(job.terms - 1) + 1 if job.terms else _DEFAULT_SIDE if job.limit is None else job.limit + 1
     require_memory(2 * BYTES_PER_POSITION * side**2, f"a grid of {side:,} by {side:,}")
-    cells = [(x, y) for x in range(side) for y in range(side) if _is_position(target, (x, y))]
+    cells = [(x, y) for x in range(side) for y in range(side)]
     grid = np.ma.array(np.zeros((side, side), np.int64), mask=True)
     done = 0
     for block in Engine(game, view.measure, view.misere, job).blocks_at(cells):
@@ -56,11 +55,3 @@ def draw_grid(axes: Axes, target: Target, job: Job) -> None:
     axes.set(title=title_of(target), xlabel="first heap", ylabel="second heap")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-
-
-def _is_position(target: Target, cell: tuple[int, int]) -> bool:
-    try:
-        checked_position(target.game, cell)
-    except BadInput:
-        return False
-    return True

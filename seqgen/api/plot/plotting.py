@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from seqgen.core.game import Game, Position
-from seqgen.core.positions import heap_count
+from seqgen.core.game import Game
+from seqgen.core.positions import Position
 from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput
 from seqgen.sequences.targets import resolve
@@ -51,7 +51,7 @@ def plot(
         proofs.draw_proof(axes, game, proof, view.misere, job)
     elif differences or against or bfile is not None:
         series.draw_differences(axes, resolved, job, against, bfile, offline)
-    elif heap_count(game) == 2 and not view.steps and not (view.is_line or view.has("completion")):
+    elif game.space.width == 2 and not view.steps and not (view.is_line or view.has("completion")):
         grids.draw_grid(axes, resolved, job)
     elif not view.gives_numbers(game):
         raise BadInput(f"the terms of {resolved} are not numbers, so there is nothing to draw")

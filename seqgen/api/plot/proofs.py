@@ -11,8 +11,8 @@ from seqgen.api.plot.style import OUTCOME_COLOURS, OUTCOME_LABELS
 from seqgen.certificates.proving import prove
 from seqgen.certificates.reading import proof_from
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, N, P, Position
-from seqgen.core.positions import brief
+from seqgen.core.game import ENDLESS, Game, N, P
+from seqgen.core.positions import Position, brief
 from seqgen.engines.jobs import Job
 from seqgen.errors import BadInput
 from seqgen.solvers.moves import Mover

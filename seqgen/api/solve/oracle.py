@@ -3,21 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from seqgen.api.solve.shortcuts import Shortcuts
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, N, P, Position, Sum, parts_of
-from seqgen.core.positions import brief
+from seqgen.core.game import ENDLESS, Game, N, P
+from seqgen.core.positions import Parts, Position, brief, joined, parts_of
 from seqgen.engines.checks import call_declared
 from seqgen.engines.engine import reference_for
 from seqgen.errors import Loopy, Undecided
 from seqgen.solvers.descent import height
 from seqgen.solvers.reference import undecided_at
 from seqgen.solvers.scores import outcome_of, score_from, score_of
-
-# The positions on the table. One of them is a plain position; more are a sum.
-Parts: TypeAlias = tuple[Position, ...]
 
 # What a remoteness or a Grundy value may cost beyond a few times what the outcome did.
 _EXTRA_OPTIONS = 300_000
@@ -156,10 +152,6 @@ class Oracle:
                     if self.grundy(parts_of(option)) == wanted:
                         return _replaced(parts, index, option)
         return None
-
-
-def joined(parts: Parts) -> Position:
-    return parts[0] if len(parts) == 1 else Sum(*parts)
 
 
 def _replaced(parts: Parts, index: int, option: Position) -> Parts:

@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from seqgen.api.period import Period, has_period_test, search
 from seqgen.core.blocks import Block
-from seqgen.core.game import Game, Measure, Position
+from seqgen.core.game import Game, Measure
+from seqgen.core.positions import Position
 from seqgen.core.registry import is_built_in
-from seqgen.core.structures import Octal
+from seqgen.core.structures.octal import Octal
 from seqgen.engines.checks import call_declared, check_closed_forms
 from seqgen.engines.engine import Engine, offer_for
 from seqgen.engines.jobs import Job

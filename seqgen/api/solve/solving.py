@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal, TypeAlias, cast
 
-from seqgen.api.solve.oracle import Oracle, Parts, Value
-from seqgen.core.game import OUTCOME_NAMES, Game, Position, parts_of
-from seqgen.core.positions import checked_position
+from seqgen.api.solve.oracle import Oracle, Value
+from seqgen.core.arguments import parts_named
+from seqgen.core.game import OUTCOME_NAMES, Game
+from seqgen.core.positions import Parts, Position
 from seqgen.core.registry import get_game
 from seqgen.engines.jobs import Number, whole_number
 from seqgen.errors import BadInput, Undecided
@@ -53,7 +54,7 @@ def opened(game: str | Game, positions: Parts, misere: bool, budget: Number | No
     game = get_game(game)
     if not positions:
         raise BadInput("give at least one position")
-    parts = tuple(checked_position(game, part) for position in positions for part in parts_of(position))
+    parts = parts_named(game, positions)
     oracle = Oracle(game, misere, whole_number("budget", budget, 1))
     oracle.refuse_loopy_sum(parts)
     return oracle, parts

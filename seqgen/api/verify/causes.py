@@ -4,7 +4,7 @@ from itertools import chain
 
 from seqgen.api.verify.differences import by_index
 from seqgen.api.verify.verdicts import Difference
-from seqgen.core.game import Position, Sum, parts_of
+from seqgen.core.positions import Position, Sum, parts_of
 from seqgen.oeis.listings import Listing
 from seqgen.sequences.targets import Target
 from seqgen.solvers.reference import Reference, value_from

@@ -13,7 +13,7 @@ import numpy as np
 from seqgen.compiler.jit import Array
 from seqgen.core.budget import Budget
 from seqgen.core.game import ENDLESS, Game, Measure, N, P
-from seqgen.core.structures import PutOrTake
+from seqgen.core.structures.put_or_take import PutOrTake
 from seqgen.errors import CannotServe, Undecided
 from seqgen.kernels.arrays import ArrayBlock
 from seqgen.kernels.base import WindowKernel

@@ -1,0 +1,78 @@
+"""The names that `import seqgen` exports."""
+
+from seqgen.api.census.counting import Census, census
+from seqgen.api.export import Export, export
+from seqgen.api.identify import Match, identify
+from seqgen.api.period import Period, period
+from seqgen.api.play import Board, play
+from seqgen.api.plot.plotting import plot
+from seqgen.api.run import Terms, run
+from seqgen.api.solve.solving import Solution, solve
+from seqgen.api.verify.verdicts import Difference, Verdict
+from seqgen.api.verify.verifying import verify, verify_all
+from seqgen.certificates.checking import Checked, check
+from seqgen.certificates.proving import prove
+from seqgen.core.decorators import family, game
+from seqgen.core.game import Entry, Game
+from seqgen.core.plugins import load_plugin
+from seqgen.core.positions import Sum
+from seqgen.core.registry import get_game, list_games
+from seqgen.core.spaces.tuples import pairs, partitions, tuples
+from seqgen.core.structures.octal import Octal
+from seqgen.core.structures.prime_signature import PrimeSignature
+from seqgen.core.structures.put_or_take import PutOrTake
+from seqgen.core.structures.subtraction import Subtraction
+from seqgen.errors import BadInput, CheckFailed, NoReference, SeqgenError, Undecided
+from seqgen.oeis.references import CacheInfo, Fetched, cache_info, clear_cache, fetch
+from seqgen.version import __version__
+
+__all__ = [
+    "BadInput",
+    "Board",
+    "CacheInfo",
+    "Census",
+    "CheckFailed",
+    "Checked",
+    "Difference",
+    "Entry",
+    "Export",
+    "Fetched",
+    "Game",
+    "Match",
+    "NoReference",
+    "Octal",
+    "Period",
+    "PrimeSignature",
+    "PutOrTake",
+    "SeqgenError",
+    "Solution",
+    "Subtraction",
+    "Sum",
+    "Terms",
+    "Undecided",
+    "Verdict",
+    "__version__",
+    "cache_info",
+    "census",
+    "check",
+    "clear_cache",
+    "export",
+    "family",
+    "fetch",
+    "game",
+    "get_game",
+    "identify",
+    "list_games",
+    "load_plugin",
+    "pairs",
+    "partitions",
+    "period",
+    "play",
+    "plot",
+    "prove",
+    "run",
+    "solve",
+    "tuples",
+    "verify",
+    "verify_all",
+]

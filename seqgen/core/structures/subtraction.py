@@ -1,0 +1,67 @@
+"""Subtraction games."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import ClassVar
+
+from seqgen.core.structures.base import MoveFunction, PeriodTheorem, Structure
+from seqgen.errors import BadInput
+from seqgen.support.replay import Replay
+
+# Beyond so many steps, their number no longer changes which back end is cheapest.
+_MOST_STEPS_COUNTED = 1024
+_OPTIONS_BESIDE_THE_STEPS = 6
+
+
+class Subtraction(Structure):
+    """Take one of `steps` from the heap: a finite collection, or an increasing endless iterable."""
+
+    always_ends: ClassVar[bool | None] = True
+
+    def __init__(self, steps: Iterable[int]) -> None:
+        self.finite = isinstance(steps, Collection)
+        self.steps: Iterable[int] = sorted(set(steps)) if self.finite else Replay(steps)
+
+    def up_to(self, n: int) -> Iterator[int]:
+        """The steps that fit in a heap of n."""
+        previous = 0
+        for step in self.steps:
+            if not isinstance(step, int) or step <= previous:
+                raise BadInput("the steps of Subtraction must be positive, increasing whole numbers")
+            if step > n:
+                return
+            yield (previous := step)
+
+    def count_up_to(self, n: int, most: int) -> int:
+        """How many steps fit in a heap of n, or `most` if that is less."""
+        return len(list(islice(self.up_to(n), most)))
+
+    def moves(self, n: int) -> Iterator[int]:
+        for step in self.up_to(n):
+            yield n - step
+
+    @property
+    def move_function(self) -> MoveFunction:
+        return self.moves
+
+    def search_cost(self, start: int, stop: int) -> float:
+        return stop * (_OPTIONS_BESIDE_THE_STEPS + self.count_up_to(stop, _MOST_STEPS_COUNTED))
+
+    @cached_property
+    def period_theorem(self) -> PeriodTheorem | None:
+        return _Induction(max(self.steps, default=1)) if self.finite else None
+
+
+@dataclass(frozen=True)
+class _Induction(PeriodTheorem):
+    """Each value follows from the `longest` before it."""
+
+    longest: int
+
+    def shortest_repeat(self, length: int) -> int:
+        return self.longest
+
+    def condition(self, start: int, period: int) -> tuple[range, str]:
+        return range(start, start + self.longest), f"induction, as no move takes more than {self.longest}"
