@@ -1,27 +1,38 @@
 """The one way in which kernels are compiled."""
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 
+from seqgen.compiler.caching import cache_for
+from seqgen.compiler.fingerprints import SOURCES
+
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+def compiled(function: Callable[..., Any], **options: Any) -> Any:
+    """`numba.njit`, under a name that no other version of the sources uses.
+
+    numba names machine code after its function, and links a call to the first code that it loaded under that name.
+    """
+    function.__qualname__ += f"_{SOURCES}"
+    return numba.njit(**options)(function)
+
+
 def jit(function: F) -> F:
     """Compile on first use, without the GIL, so that plain threads give every core work."""
-    try:
-        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:
-        # Neither the source's folder nor the user's cache folder can be written.
-        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
+    dispatcher = compiled(function, nogil=True, error_model="numpy")
+    dispatcher._cache = cache_for(cast(FunctionType, function))
+    return cast(F, dispatcher)
 
 
 def inline(function: F) -> F:
     """A piece of a kernel, compiled into its callers."""
-    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+    return cast(F, compiled(function, inline="always", error_model="numpy"))
 
 
 @inline
