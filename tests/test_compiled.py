@@ -1,11 +1,16 @@
 import math
+import textwrap
+from pathlib import Path
 
+import numba
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import seqgen
 from seqgen.compiler import guarded
+from seqgen.compiler.translation import translate
+from seqgen.errors import CannotServe
 
 GAME = """
     from math import isqrt
@@ -93,6 +98,197 @@ def test_export_says_that_it_rechecked_a_sample(cli, plugin):
     assert result.status == 0
     assert "engine: kernel (compiled moves)" in result.err
     assert "rechecked on the reference solver" in result.err
+
+
+OUTSIDE = """
+import math
+size = 5
+FLAGS = (True, 2)
+TABLE = [1, 2]
+
+def step(n):
+    return 1
+
+def nothing(n):
+    pass
+
+def odd_part(n):
+    if n % 2:
+        return n
+
+def below(n):
+    yield n - 1
+    yield n - 2
+
+def note(found, n):
+    found.append(n)
+
+def doubled(function):
+    def wrapper(n):
+        return 2 * function(n)
+    wrapper.__wrapped__ = function
+    return wrapper
+
+@doubled
+def twice(n):
+    return n
+"""
+
+
+def moves_with(body):
+    file = Path("moves.py").resolve()
+    file.write_text(f"{OUTSIDE}\ndef moves(n):\n{textwrap.indent(textwrap.dedent(body), '    ')}\n")
+    names = {}
+    exec(compile(file.read_text(), file, "exec"), names)
+    return names["moves"]
+
+
+SAME = {
+    "bools": """
+        flags = [n < 0, True]
+        flags[0] = 2
+        flags.append(n + 5)
+        yield from flags
+        yield from FLAGS
+        yield max(n > 1, n > 2) + min([n > 1, 3]) + ~(n > 1) + ((n > 0) & 3) + (n > 2 or 7) + sorted([3, n > 1])[0]
+        yield (n in {True, 3}) + ((n > 0, 2) < (1, n)) + (not flags)
+    """,
+    "scopes": """
+        yield from [size + n for size in range(size) for n in (size, 1)]
+        yield size + n
+        guarded, item, v0_n, bool = 1, 2, 3, 4
+        yield from (guarded, item)
+        pair = (pair, shared) = other = (n, item + v0_n + bool)
+        yield other[1] + pair + shared
+        while True:
+            last = twice(n)
+            break
+        yield last
+    """,
+    "lists": """
+        found = [0]
+        same = found
+        note(same, n)
+        for each in found:
+            if len(found) < 4:
+                found.append(each + 1)
+        yield found[-1] + found[n % 4 - 4]
+        yield from found[n::-2]
+        for index, (a, b) in enumerate(zip(found, (7, 8)), n):
+            for option in below(a):
+                yield index * b + option
+    """,
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_translated_moves_give_pythons_options(name):
+    moves = moves_with(SAME[name])
+    translated = translate(moves)
+    for n in range(-2, 7):
+        assert list(translated(n)) == list(moves(n))
+
+
+def test_a_returned_set_is_compiled():
+    moves = moves_with("return {n > 1, 2, n} if n else {k // 2 for k in range(5)}")
+    translated = translate(moves)
+    assert [set(translated(n)) for n in range(4)] == [moves(n) for n in range(4)]
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("def step(n):\n    return 2\nyield step(n)", "uses def step"),
+        ("class size:\n    pass\nyield size", "uses class size"),
+        ("from math import isqrt as step\nyield step(n)", "uses from math"),
+        ("import cmath as math\nyield math.isqrt(n)", "uses import"),
+        ("with n as size:\n    yield size", "uses with"),
+        ("try:\n    yield 1\nexcept Exception as size:\n    yield size", "uses try"),
+        ("match n:\n    case size:\n        yield size", "uses match"),
+        ("yield size\ndel size", "uses del"),
+        ("global size\nsize = n\nyield size", "uses global"),
+        ("step = 3\nyield step(n)", "calls step"),
+        ("abs = n\nyield abs(n)", "calls abs"),
+        ("yield size\nsize = 1", "read size before"),
+        ("size: int\nyield size", "read size before"),
+        ("size += 1\nyield size", "read size before"),
+        ("if n:\n    k = 1\nyield k", "read k before"),
+        ("for k in range(n):\n    pass\nyield k", "read k before"),
+        ("while n:\n    if n > 5:\n        break\n    n = k = 0\nelse:\n    k = 1\nyield k", "read k before"),
+        ("if n or (size := 1):\n    yield size", "`:=`"),
+        ("return [size for k in (1, 2) for size in range(size)]", "read size before"),
+        ("yield from [k for k in (1, 2)]\nyield k", "uses k,"),
+        ("return [(k := j) for j in (1, 2)]", "`:=`"),
+        ("flags = {n > 0}\nyield from flags", "uses {n > 0}"),
+        ("for k in {8, 1}:\n    return [n - k]", "uses {8, 1}"),
+        ("yield {0: True, 1: 2}[n]", "uses {0: True"),
+        ("yield TABLE[0]", "uses TABLE"),
+        ("yield n if n else 0.0", "uses 0.0"),
+        ("yield n if n else None", "uses None"),
+        ("yield", "yield"),
+        ("yield nothing(n)", "the None that nothing returns"),
+        ("options = below(n)\nyield from options\nyield from options", "other than to loop"),
+        ("found = [1, 2]\nfound[::-1] = found\nreturn found", "assigns to"),
+        ("yield max(n, 1, key=abs)", "keyword"),
+        ("yield n is n", "uses n is n"),
+        ("yield from moves(n - 1)", "recursive"),
+    ],
+)
+def test_what_numba_might_misread_is_refused(body, reason):
+    with pytest.raises(CannotServe) as refusal:
+        translate(moves_with(body))
+    assert reason in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "found = [n]\nsame = found\nfound += [1]\nreturn same",
+        "return [n] + FLAGS",
+        "yield n, n",
+        "if range(n):\n    yield 0",
+        "yield max(n)",
+    ],
+)
+def test_an_operation_on_the_wrong_type_does_not_compile(body):
+    with pytest.raises(numba.TypingError):
+        translate(moves_with(body))(1)
+
+
+def test_where_python_fails_so_does_the_compiled_function():
+    moves = moves_with(
+        """
+        found = [1, 2]
+        yield found[-3 if n == 0 else 0] + FLAGS[2 if n == 1 else 0]
+        found[2 if n == 2 else 0] = len(range(0, 5, n - 3))
+        yield min(found[: n - 4]) + odd_part(1 + (n == 5))
+        assert n != 6
+        a, b = found[n == 7 :]
+        """
+    )
+    translated = translate(moves)
+    for n in range(8):
+        for function in (moves, translated):
+            with pytest.raises((AssertionError, IndexError, TypeError, ValueError)):
+                list(function(n))
+    assert list(translated(8)) == list(moves(8))
+
+
+def test_a_function_whose_file_was_edited_is_refused():
+    moves = moves_with("yield n - 1")
+    moves_with("yield n - 22")
+    with pytest.raises(CannotServe, match="changed since it was loaded"):
+        translate(moves)
+
+
+def test_a_function_is_named_by_all_that_it_means():
+    moves = moves_with("yield twice(n) + size")
+    names = [translate(moves).__name__, translate(moves).__name__]
+    moves.__globals__["size"] = 6
+    names.append(translate(moves).__name__)
+    moves.__globals__["twice"].__closure__[0].cell_contents = moves.__globals__["step"]
+    names.append(translate(moves).__name__)
+    assert (names[0], len(set(names))) == (names[1], 3)
 
 
 EDGES = st.sampled_from(

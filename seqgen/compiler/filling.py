@@ -1,9 +1,7 @@
 """The loop that fills a table in order, compiled around one move function."""
 
-import hashlib
 import inspect
 from collections.abc import Callable
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -53,8 +51,7 @@ def _fill(
 
 def filler_for(moves: Callable[..., Any]) -> Any:
     """`_fill` for one game. It poses as part of the user's file, so numba caches it there, under its meaning."""
-    compiled, meaning = translate(moves)
-    own_sources = [Path(__file__).with_name(name).read_text("utf-8") for name in ("filling.py", "guarded.py")]
-    name = "moves_" + hashlib.sha256("".join([meaning, *own_sources]).encode()).hexdigest()[:24]
+    translated = translate(moves)
+    name = f"fill_{translated.__name__}"
     code = _fill.__code__.replace(co_filename=inspect.getfile(moves), co_firstlineno=1, co_name=name, co_qualname=name)
-    return jit(FunctionType(code, globals() | {"_moves": compiled}, name))
+    return jit(FunctionType(code, globals() | {"_moves": translated}, name))

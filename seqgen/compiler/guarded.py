@@ -1,12 +1,22 @@
-"""Arithmetic for compiled move functions that raises where machine integers would differ from Python's."""
+"""Operations for compiled move functions. Each does as Python does, or raises, or fails to compile."""
 
 import math
 from collections.abc import Callable
 from typing import Any
 
-import numba
 from numba import types
+from numba.core.typing import signature as signature_of
 from numba.extending import intrinsic
+
+from seqgen.compiler.jit import compiled
+
+
+def _is_whole(kind: Any) -> bool:
+    return types.unliteral(kind) in (types.int64, types.boolean)
+
+
+def _is_comparable(kind: Any) -> bool:
+    return all(map(_is_comparable, kind)) if isinstance(kind, types.BaseTuple) else _is_whole(kind)
 
 
 def _checked(instruction: str) -> Any:
@@ -17,19 +27,37 @@ def _checked(instruction: str) -> Any:
                 context.call_conv.return_user_exc(builder, OverflowError, ("a number passed 63 bits",))
             return builder.extract_value(result, 0)
 
-        whole = all(isinstance(each, types.Integer | types.Boolean) for each in (a, b))
-        return (types.int64(types.int64, types.int64), emit) if whole else None
+        return (types.int64(types.int64, types.int64), emit) if _is_whole(a) and _is_whole(b) else None
+
+    return intrinsic(typer)
+
+
+def _only(accepts: Callable[[Any], bool], result: Any = None) -> Any:
+    """A function that gives back its argument, as the type `result` if any, and compiles only for accepted types."""
+
+    def typer(_typing: Any, given: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            context.nrt.incref(builder, signature.return_type, args[0])
+            return args[0]
+
+        kind = types.unliteral(given) if result is None else result
+        return (signature_of(kind, kind), emit) if accepts(given) else None
 
     return intrinsic(typer)
 
 
 def _compiled(function: Callable[..., Any]) -> Any:
-    return numba.njit(forceinline=True)(function)
+    return compiled(function, forceinline=True)
 
 
 add = _checked("sadd_with_overflow")
 subtract = _checked("ssub_with_overflow")
 multiply = _checked("smul_with_overflow")
+
+whole = _only(_is_whole, types.int64)
+comparable = _only(_is_comparable)
+testable = _only(lambda kind: _is_whole(kind) or isinstance(kind, types.List | types.BaseTuple))
+a_list = _only(lambda kind: isinstance(kind, types.List))
 
 
 @_compiled
@@ -106,13 +134,41 @@ def common_divisor(a: int, b: int) -> Any:
 
 
 @_compiled
-def truncate(a: int) -> Any:
+def small(a: int) -> Any:
+    """An argument of `range`, `enumerate` or a slice, whose own arithmetic must not overflow."""
+    if absolute(a) >= 2**61:
+        raise OverflowError("a range passed 61 bits")
     return add(a, 0)
 
 
 @_compiled
-def small(a: int) -> Any:
-    """An argument of `range`, whose length must not overflow."""
-    if absolute(a) >= 2**61:
-        raise OverflowError("a range passed 61 bits")
-    return add(a, 0)
+def stride(a: int) -> Any:
+    # numba would object only once the range is looped over.
+    if a == 0:
+        raise ValueError("a step is zero")
+    return small(a)
+
+
+@_compiled
+def least(values: Any) -> Any:
+    if len(values) == 0:
+        raise ValueError("an empty sequence has no minimum")
+    result = 2**63 - 1
+    for value in values:
+        result = min(result, whole(value))
+    return result
+
+
+@_compiled
+def greatest(values: Any) -> Any:
+    if len(values) == 0:
+        raise ValueError("an empty sequence has no maximum")
+    result = -(2**63)
+    for value in values:
+        result = max(result, whole(value))
+    return result
+
+
+@_compiled
+def in_order(values: Any) -> Any:
+    return sorted([comparable(value) for value in values])
