@@ -4,16 +4,17 @@ A heap travels as a float, which says roughly where it is, and its residue modul
 nearby step; the residue then gives the exact distance to it, because that distance is small.
 """
 
-from collections.abc import Callable
-from fractions import Fraction
-from itertools import count, pairwise, takewhile
-from math import factorial, lcm
+from collections.abc import Callable, Iterator
+from itertools import pairwise, takewhile
+from math import lcm
+from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from seqgen.compiler.jit import Array, inline, jit
-from seqgen.errors import BadInput
+from seqgen.errors import BadInput, CannotServe, user_code_error
+from seqgen.kernels.put_or_take.polynomials import Polynomial, proved_polynomial
 
 # (coefficients of scale * step(k), highest first; scale; the steps, if no polynomial; largest heap served)
 Steps: TypeAlias = tuple[Array, int, Array, float]
@@ -21,48 +22,62 @@ OUT_OF_REACH = -1
 
 _HIGHEST_DEGREE = 6
 _MOST_LISTED = 1 << 16
+# While no coefficient is over 100 times the leading one, `take_from` guesses k to within 128.
+_MOST_LOPSIDED = 100
+_WORST_GUESS = 128
+_SPOT_CHECKS = (*range(1, 20), *(7**power for power in range(2, 20)))
 
 
 def compile_steps(step: Callable[[int], int]) -> Steps:
-    if polynomial := _polynomial(step):
-        coefficients, scale = polynomial
-        # The float errs by under 2^-45 of the heap, and the guess at k by a few steps; both must fit 63 bits.
-        narrow = takewhile(lambda k: scale * (step(k + 1) - step(k)) < 1 << 56, (1 << bits for bits in range(52)))
-        reach = min(step(max(narrow, default=1)), (1 << 104) // scale)
-        return np.array(coefficients, np.int64), scale, np.zeros(0, np.int64), float(reach)
-    listed = list(takewhile(lambda size: size < 1 << 61, map(step, range(1, _MOST_LISTED))))
+    """A formula if one is proved, and otherwise a list of the first steps."""
+    return _computed(step) or _listed(step)
+
+
+def _computed(step: Callable[[int], int]) -> Steps | None:
+    polynomial = proved_polynomial(step)
+    if not polynomial or polynomial.degree > _HIGHEST_DEGREE or not polynomial.is_positive_and_increasing():
+        return None
+    # The proof needs no samples. These guard against a mistake in it.
+    if any(polynomial.at(k) != step(k) for k in _SPOT_CHECKS):
+        return None
+    scale = lcm(*(each.denominator for each in polynomial.ascending))
+    coefficients = [int(each * scale) for each in reversed(polynomial.ascending)]
+    if not max(map(abs, coefficients)) <= _MOST_LOPSIDED * coefficients[0] < 1 << 40:
+        return None
+    ranks = [1 << bits for bits in range(52) if _guess_fits_a_word(coefficients, 1 << bits)]
+    if not ranks:
+        return None
+    reach = min(polynomial.at(ranks[-1]), (1 << 104) // scale)
+    return np.array(coefficients, np.int64), scale, np.zeros(0, np.int64), float(reach)
+
+
+def _guess_fits_a_word(coefficients: list[int], k: int) -> bool:
+    """Whether, up to step k, a bad guess is within 2^62 of the scaled heap. The float's error adds under 2^59."""
+    # With its signs dropped, the polynomial has gaps that only grow, and that bound the real ones.
+    bound = Polynomial(map(abs, reversed(coefficients)))
+    widest_gap = bound.at(k + _WORST_GUESS + 1) - bound.at(k + _WORST_GUESS)
+    return _WORST_GUESS * widest_gap <= 1 << 62
+
+
+def _listed(step: Callable[[int], int]) -> Steps:
+    listed = list(takewhile(lambda size: size < 1 << 61, _first_steps(step)))
     if not listed or any(a >= b for a, b in pairwise([0, *listed])):
         raise BadInput("the steps of PutOrTake must be positive, increasing and, at first, below 2^61")
-    return np.zeros(1, np.int64), 1, np.array(listed, np.int64), listed[-1] * (1 - 2.0**-40)
+    return np.zeros(1, np.int64), 1, np.array(listed, np.int64), float(listed[-1])
 
 
-def _polynomial(step: Callable[[int], int]) -> tuple[list[int], int] | None:
-    """Newton's interpolation of the first steps, if it also gives the next thousands and far ones."""
-    row = [step(k) for k in range(1, _HIGHEST_DEGREE + 2)]
-    ascending = [Fraction(0)] * len(row)
-    basis = [1]
-    for degree in range(len(ascending)):
-        for power, coefficient in enumerate(basis):
-            ascending[power] += Fraction(row[0] * coefficient, factorial(degree))
-        row = [b - a for a, b in pairwise(row)]
-        basis = [low - (degree + 1) * high for low, high in pairwise([0, *basis, 0])]
-    scale = lcm(*(each.denominator for each in ascending))
-    coefficients = [int(each * scale) for each in reversed(ascending)]
-    while coefficients and not coefficients[0]:
-        del coefficients[0]
-    # With large lower terms, the leading two would be a poor guide to k.
-    if len(coefficients) < 2 or not max(map(abs, coefficients)) <= 100 * coefficients[0] < 1 << 40:
-        return None
-    far = takewhile(lambda k: k < 1 << 56, (3**power for power in count(8)))
-    previous = 0
-    for k in (*range(1, 4096), *far):
-        value = 0
-        for coefficient in coefficients:
-            value = value * k + coefficient
-        if value != scale * step(k) or value <= previous:
-            return None
-        previous = value
-    return coefficients, scale
+def _first_steps(step: Callable[[int], int]) -> Iterator[int]:
+    for k in range(1, _MOST_LISTED):
+        try:
+            size = step(k)
+        except Exception as error:
+            if k == 1:
+                raise user_code_error("the first step of PutOrTake failed", error) from error
+            # A table of steps may end. If play gets that far, the reference solver reports the error.
+            return
+        if not isinstance(size, Integral):
+            raise CannotServe(f"step {k} is a {type(size).__name__}, not an integer")
+        yield int(size)
 
 
 @inline
@@ -75,13 +90,20 @@ def _scaled_step(coefficients: Array, k: int) -> Any:
 
 @jit
 def take_from(steps: Steps, rough: float, residue: Any) -> tuple[int, int]:
-    """What a take leaves of a heap, and how many heaps from this one on share its step."""
+    """What a take leaves of a heap, and how many heaps from this one on share its step.
+
+    OUT_OF_REACH for a heap that is too large, or that is below the first step.
+    """
     coefficients, scale, listed, reach = steps
     if rough >= reach:
         return OUT_OF_REACH, 0
     if len(listed):
+        # Between sparse steps each put doubles the float's error, so only the residue is trusted. It is the
+        # whole heap, as a put on a listed heap stays below 2^62.
         heap = np.int64(residue)
         above = np.searchsorted(listed, heap, side="right")
+        if above == 0 or above == len(listed):
+            return OUT_OF_REACH, 0
         return heap - listed[above - 1], listed[above] - heap
     degree = len(coefficients) - 1
     power = rough * scale / coefficients[0]
@@ -90,6 +112,8 @@ def take_from(steps: Steps, rough: float, residue: Any) -> tuple[int, int]:
     scaled = residue * np.uint64(scale)
     rest = np.int64(scaled - _scaled_step(coefficients, k))
     while rest < 0:
+        if k == 1:
+            return OUT_OF_REACH, 0
         k -= 1
         rest = np.int64(scaled - _scaled_step(coefficients, k))
     room = np.int64(_scaled_step(coefficients, k + 1) - scaled)
