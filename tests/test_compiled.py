@@ -150,7 +150,7 @@ SAME = {
         flags.append(n + 5)
         yield from flags
         yield from FLAGS
-        yield max(n > 1, n > 2) + min([n > 1, 3]) + ~(n > 1) + ((n > 0) & 3) + (n > 2 or 7) + sorted([3, n > 1])[0]
+        yield max(n > 1, n > 2) + min([n > 1, 3]) - (n > 1) + ((n > 0) & 3) + (n > 2 or 7) + sorted([3, n > 1])[0]
         yield (n in {True, 3}) + ((n > 0, 2) < (1, n)) + (not flags)
     """,
     "scopes": """
