@@ -1,4 +1,8 @@
 import gzip
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,7 +11,7 @@ from hypothesis import strategies as st
 from seqgen import BadInput
 from seqgen.oeis import bfile
 from seqgen.oeis.bfile import parse
-from seqgen.support import text
+from seqgen.support import files, text
 from seqgen.support.numerals import digits_of, int_from_digits
 
 CLEAN = "-1 5\n0 -12\n1 1300\n2 0\n"
@@ -152,3 +156,70 @@ def test_any_bytes_are_read_or_refused(content):
         assert read(content)[1]
     except BadInput as error:
         assert str(error).startswith("file")  # noqa: PT017
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a limit on address space")
+@pytest.mark.parametrize("path", ["file", "/dev/stdin"])
+def test_reading_takes_memory_for_the_content_not_for_the_limit(path):
+    content = bytes(range(256)) * 1000
+    Path("file").write_bytes(content)
+    script = (
+        "import resource, sys; from seqgen.support.files import read_limited\n"
+        "resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))\n"
+        "sys.stdout.buffer.write(read_limited(sys.argv[1], 10**12))"
+    )
+    assert subprocess.run([sys.executable, "-c", script, path], input=content, capture_output=True).stdout == content
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a name for a pipe")
+def test_the_limit_holds_for_a_pipe():
+    def read_pipe(size):
+        output, intake = os.pipe()
+        os.write(intake, bytes(size))
+        os.close(intake)
+        with open(output, "rb"):
+            return files.read_limited(f"/dev/fd/{output}", 10)
+
+    assert read_pipe(10) == bytes(10)
+    with pytest.raises(BadInput, match="larger than the limit of 10 bytes"):
+        read_pipe(11)
+
+
+def write_whole(path):
+    with files.whole_file(path, force=False) as stream:
+        stream.write(b"0 0\n1 1\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have other rules for names")
+@pytest.mark.parametrize("name", ["caf\udce9", "\udcff" * 255, "\N{GAME DIE}" * 63, "two\nlines"], ids=range(4))
+def test_odd_file_names(cli, name):
+    write_whole(name)
+    assert os.listdir() == [name]
+    result = cli("verify kayles --bfile", name)
+    assert (result.status, files.shown_name(name) in result.out) == (0, True)
+    assert "exists" in cli("export kayles --limit 3 -o", name).refusal()
+
+
+@pytest.mark.parametrize("action", [write_whole, bfile.read_file, lambda path: files.require_writable(path, True)])
+@pytest.mark.parametrize("name", ["a\0b", "a\0/b", "\ud800", "x" * 300, "no\n\udce9/file", "loop"], ids=range(6))
+def test_impossible_file_names(name, action):
+    os.symlink("loop", "loop")
+    with pytest.raises(BadInput) as refusal:
+        action(name)
+    assert str(refusal.value).isprintable()
+    assert os.listdir() == ["loop"]
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_spellings_and_links_of_one_file(exists):
+    os.mkdir("folder")
+    os.symlink("folder", "linked")
+    os.symlink("folder/file", "link")
+    same = ["folder/file", "./folder/../folder/file", Path("folder/file").absolute(), "linked/file", "link"]
+    if exists:
+        Path("folder/file").touch()
+        os.link("folder/file", "hard")
+        same.append("hard")
+    others = ["file", "folder", "folder/other", "missing/file"]
+    assert [path for path in same + others if files.is_same_file("folder/file", path)] == same
+    assert files.is_same_file("missing/file", "./missing/file")

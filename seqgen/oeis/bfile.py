@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 from seqgen.errors import BadInput
-from seqgen.support.files import FilePath, read_limited
+from seqgen.support.files import FilePath, read_limited, shown_name
 from seqgen.support.numerals import brief_number, clip, int_from_digits
 from seqgen.support.text import MOST_BYTES, decoded
 
@@ -44,7 +44,7 @@ class _Malformed(Exception):
 
 
 def read_file(path: FilePath) -> BFile:
-    return parse(read_limited(path, MOST_BYTES), str(path), any_form=True)
+    return parse(read_limited(path, MOST_BYTES), shown_name(path), any_form=True)
 
 
 def parse(content: bytes, name: str, *, any_form: bool = False) -> BFile:

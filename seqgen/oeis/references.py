@@ -11,7 +11,7 @@ from seqgen.oeis.bundled import bundled_listing
 from seqgen.oeis.listings import Listing
 from seqgen.oeis.locations import cache_folder, is_offline
 from seqgen.support.anumbers import is_a_number, parse_a_number
-from seqgen.support.files import FilePath
+from seqgen.support.files import FilePath, shown_name
 from seqgen.support.reporting import log
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def listing_from_file(path: FilePath) -> Listing:
     bfile = read_file(path)
-    return Listing("file", str(path), bfile.first, bfile.terms)
+    return Listing("file", shown_name(path), bfile.first, bfile.terms)
 
 
 def listing_at_hand(a_number: str) -> Listing | None:
