@@ -1,11 +1,12 @@
 import gzip
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from seqgen import BadInput
@@ -62,7 +63,73 @@ LISTS = [
     "5, -12, 1300,\n0, ...",
     "5 -12 1300 0",
     "5,\n-12,\n1300,\n0",
+    "#####\n# A banner\n#####\n5\n-12\n1300\n0",
+    "g = [5, -12,\n     1300, 0]",
+    "Values of 3 heaps, from 2026\nterms := {5,\n-12, 1300, 0}",
+    "g=(5, -12, 1300, 0)",
+    "g = [\n5,\n-12,\n1300,\n0]",
+    "```5, -12, 1300,\n0```",
+    "```python\ng = [5, -12, 1300,\n0]\n```",
+    "5\n-12\n```1300\n0",
+    f"g = [5,{' ' * 300}-12,\n1300, 0]",
 ]
+TITLES = [
+    "Values of 3 heaps, from 2026",
+    "2026 results of my game",
+    "Nim with 3 heaps, first 100 terms",
+    "Table of n, a(n) for n = 0..39",
+    "Table 1: Kayles (octal 0.77), heaps up to 10^6",
+    "A002186",
+    "Mon Jan  5 10:00:00 2026, page 1 of 2",
+    "Octal game 4.07, offset: 0",
+    "Exported 2026-01-05 12:30:00",
+    "Saved on January 5, 2026 at 9:30",
+    "Grundy values of subtraction:1,3,4,7",
+    "a(n+1)",
+    "V1",
+    "=====",
+    "A very long title. " * 20,
+]
+LINES_WITH_TERMS = [
+    "Terms: 1, 2, 3",
+    "Terms: 1 2 3",
+    "Terms: 1-2-3",
+    "Terms: 1, 2 ... 9",
+    "Terms: 2025, 2026",
+    "Terms: 1.0, 2.0,",
+    "a(0) = 5",
+    "a_0 = 5",
+    "g[0] = 5, g[1] = 6",
+    "heap 0 has the value 5",
+    "%S A000001 1,2,3",
+    "A000001 ,1,2,3,",
+    "g <- c(9L, 9L,",
+    "g = [x, 9,",
+    "g = [9, 9]",
+    "S = {1, 2, 3}",
+    "O 5",
+    "O,O",
+    "x;5",
+    "0 5 a note on it",
+    "0 1 x 3 y",
+    "\N{EN DASH}5",
+    "> 0 5",
+    "#N/A",
+    "NaN",
+    "\N{FULLWIDTH DIGIT FIVE}",
+    "```text 0 5",
+    "```\nTerms: 0, 5",
+    "The terms: " + "1, " * 100,
+    "Words " * 50 + "0, 5",
+    "1 " * 99 + "x 7",
+]
+BODIES = {
+    "b-file": "1 7\n2 8\n3 9\n",
+    "CSV": "1,7\n2,8\n3,9\n",
+    "CSV with a header": "n,a(n)\n1,7\n2,8\n3,9\n",
+    "column": "7\n8\n9\n",
+    "list": "7, 8, 9\n",
+}
 
 
 def read(content, any_form=True):
@@ -113,6 +180,10 @@ def test_pasted_lists(content):
         ("12\n1,300\n7\n", "line 2"),
         ("1,300\n12\n7\n", "line 2"),
         ("1, 2,, 3", "line 1"),
+        ('a(n)\n""\n1\n2\n', "line 2: .*where a term should"),
+        ("1\n####\n2\n", "line 2: .*where a term should"),
+        ("1\n2\n(3)\n", "line 3: .*where a term should"),
+        ("g = [\nx,\n1,\n2]", "line 2: .*neither a heading"),
         ("0,1\n1,####\n", "line 2"),
         ("0,0,5\n1,1,6\n", "line 1: there are 3 columns"),
         ("", "line 1: there are no terms"),
@@ -128,6 +199,55 @@ def test_pasted_lists(content):
 def test_malformed_files_name_the_line(content, message):
     with pytest.raises(BadInput, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("title", TITLES, ids=lambda title: title[:30])
+def test_a_title_is_skipped(title):
+    assert [read(f"{title}\n{body}")[1] for body in BODIES.values()] == [[7, 8, 9]] * len(BODIES)
+
+
+@pytest.mark.parametrize("form", BODIES)
+@pytest.mark.parametrize("line", LINES_WITH_TERMS, ids=lambda line: ascii(line[:30]))
+def test_a_line_that_holds_terms_is_never_skipped(line, form):
+    with pytest.raises(BadInput, match=rf"line {2 + line.count(chr(10))}: "):
+        read(f"A title\n{line}\n{BODIES[form]}")
+
+
+@pytest.mark.parametrize("line", ["Terms: 5", "Terms 5,", "Terms: 2026", "5 (the first)", "x5", "(5)", "####"])
+def test_a_single_term_above_a_column_is_never_skipped(line):
+    with pytest.raises(BadInput, match="line 1: "):
+        read(f"{line}\n{BODIES['column']}")
+
+
+def test_a_named_list_is_compared_from_its_first_line(cli):
+    Path("list").write_text("values = [7, 7, 7, 7,\n          0, 1, 2, 3]\n")
+    (verdict,) = cli("verify subtraction:1,2,3 --sequence grundy --bfile list --format json").json
+    assert (verdict["status"], verdict["compared"]) == ("differs", 8)
+
+
+FORMS = {name: form for name, form in (BFILES | TABLES | dict(enumerate(LISTS))).items() if isinstance(form, str)}
+# The terms and indices of these files, and none of the numbers in their titles and comments.
+VALUE = re.compile(r"(?<![0-9.])(?:1[,\u202f]?300|12|[0125])(?![0-9]|\.\.)")
+DAMAGE = st.sampled_from(["O", "?", "#N/A", "#REF!", "1.5", "1e9", "~7", "7x", "NaN", "\N{EN DASH}7"])
+
+
+@pytest.mark.parametrize("name", FORMS)
+@given(st.data(), st.integers(0, 9).map(str) | st.integers(0, 10**250).map(str) | DAMAGE)
+def test_a_changed_term_or_index_shows(name, data, new):
+    form = FORMS[name]
+    values = list(VALUE.finditer(form))
+    first, terms = read(form)
+    assert len(values) == len(terms) * (1 if first is None else 2)
+    old = data.draw(st.sampled_from(values))
+    assume(new != re.sub("[^0-9]", "", old[0]))
+    try:
+        changed = read(form[: old.start()] + new + form[old.end() :])
+    except BadInput as error:
+        assert re.match(r"file, line \d+: ", str(error))  # noqa: PT017
+    else:
+        assert new.isdigit()
+        assert changed != (first, terms)
+        assert len(changed[1]) == len(terms)
 
 
 def test_a_term_of_20000_digits():
