@@ -25,3 +25,14 @@ def test_cache_version_1():
     (verdict,) = seqgen.verify("kayles", against="A900001")
     assert (verdict.status, verdict.source, verdict.compared) == ("match", "cache", 20)
     assert [(match.id, match.name) for match in seqgen.identify([0, 1, 2, 3, 1, 4])] == [("A900001", "Kayles.")]
+
+
+def test_cache_version_2(monkeypatch):
+    cache_folder().mkdir(parents=True)
+    shutil.copy(STORED / "cache-2.db", cache_folder() / "cache.db")
+    (verdict,) = seqgen.verify("kayles", against="A900001")
+    assert (verdict.status, verdict.source, verdict.compared) == ("match", "cache", 20)
+    assert [(match.id, match.name) for match in seqgen.identify([0, 1, 2, 3, 1, 4])] == [("A900001", "Kayles.")]
+    monkeypatch.delenv("SEQGEN_OEIS_URL")
+    (verdict,) = seqgen.verify("kayles", against="A900001")
+    assert (verdict.status, verdict.source, verdict.compared, seqgen.cache_info().dumps) == ("match", "cache", 12, None)

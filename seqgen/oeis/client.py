@@ -72,7 +72,7 @@ class Client:
 
     def _read_robots(self) -> RobotFileParser:
         url = urljoin(self.site, "/robots.txt")
-        record = self.cache.get("robots.txt")
+        record = next(iter(self.cache.get("robots.txt")), None)
         if not record or record.url != url or not 0 <= time.time() - record.fetched < _ROBOTS_LIFETIME:
             try:
                 record = self._request(url, None, 500_000, TIMEOUT / 3)
@@ -123,7 +123,7 @@ class Client:
                     _check_status(reply, url)
                     body = self._read(reply, url, most)
                     etag, modified = reply.headers.get("ETag", ""), reply.headers.get("Last-Modified", "")
-                    return Record(body, time.time(), url, etag, modified)
+                    return Record(body, time.time(), url, etag, modified, self.cache.source)
             except (requests.Timeout, urllib3.exceptions.TimeoutError):
                 raise _Passing("it timed out", is_slow=True) from None
             except requests.exceptions.SSLError:

@@ -11,18 +11,19 @@ from dataclasses import dataclass, replace
 from seqgen.errors import BadInput, NoReference
 from seqgen.oeis.bundled import records
 from seqgen.oeis.cache import Cache, Record
-from seqgen.oeis.locations import is_offline
+from seqgen.oeis.locations import OEIS, is_offline, source_name
 from seqgen.support.reporting import log
 from seqgen.support.text import gunzipped, printable
 
 HEAD_TERMS = 14
+NAMES = ("stripped.gz", "names.gz")
 _MOST_UNPACKED = 600_000_000
 _ROW = re.compile(rb"^A[0-9]{6,7} ((?:,-?[0-9]+){1,%d},)" % HEAD_TERMS, re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Dumps:
-    """`date` is None where only the bundled entries are at hand."""
+    """`date` is None where only the bundled entries are searched."""
 
     terms: bytes
     names: bytes
@@ -52,18 +53,20 @@ def _with_heads(dump: bytes) -> bytes:
 def find_dumps(refresh: bool, offline: bool) -> Dumps:
     """The cached dumps, else the site's, else the bundled entries."""
     cache = Cache()
-    copies = {name: cache.get(name) for name in ("stripped.gz", "names.gz")}
+    copies = cache.get(*NAMES)
     problem = "offline"
-    if (refresh or not all(copies.values())) and not (offline or is_offline()):
+    if (refresh or not copies) and not (offline or is_offline()):
         try:
-            fresh = _download(cache, copies)
+            fresh = _download(cache, [copy for copy in copies if copy.source == cache.source])
             cache.put(fresh)
-            copies = dict(fresh)
+            copies = list(fresh.values())
         except (NoReference, BadInput) as error:
             log.warning(str(error))
             problem = "the download failed"
-    terms, names = copies.values()
-    if terms and names:
+    if copies:
+        terms, names = copies
+        if terms.source != OEIS:
+            log.warning(f"searching the dumps that came from {source_name(terms.source)} on {terms.date}")
         return Dumps(terms.body, names.body, terms.date)
     log.warning(
         f"there is no copy of the OEIS's dumps ({problem}): searching only the {len(records())} bundled entries"
@@ -72,11 +75,11 @@ def find_dumps(refresh: bool, offline: bool) -> Dumps:
     return Dumps(_with_heads("".join(rows).encode()), b"", None)
 
 
-def _download(cache: Cache, copies: dict[str, Record | None]) -> dict[str, Record]:
+def _download(cache: Cache, copies: list[Record]) -> dict[str, Record]:
     from seqgen.oeis.client import Client
 
     client, fresh = Client(cache), {}
-    for name, copy in copies.items():
+    for name, copy in zip(NAMES, copies or (None, None), strict=True):
         record = client.get(f"/{name}", copy)
         if not copy or record.body is not copy.body:
             dump = gunzipped(record.body, f"the site's {name}", _MOST_UNPACKED)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from seqgen.errors import BadInput, NoReference
 from seqgen.oeis.bfile import MOST_DIGITS
+from seqgen.oeis.locations import OEIS, source_name
 from seqgen.support.anumbers import bfile_name
 from seqgen.support.numerals import int_from_digits
 from seqgen.support.text import printable
@@ -25,7 +26,7 @@ class Page:
     promised_last: int | None
 
 
-def parse_page(content: bytes, a_number: str) -> Page:
+def parse_page(content: bytes, a_number: str, source: str = OEIS) -> Page:
     try:
         reply = json.loads(content)
     except (ValueError, RecursionError):
@@ -34,7 +35,7 @@ def parse_page(content: bytes, a_number: str) -> Page:
     if isinstance(reply, dict) and "results" in reply:
         reply = reply["results"]
     if reply is None or reply == []:
-        raise NoReference(f"{a_number} is not found in the OEIS")
+        raise NoReference(f"{a_number} is not found in {source_name(source)}")
     candidates = reply if isinstance(reply, list) else [reply]
     entry = next(
         (each for each in candidates if isinstance(each, dict) and each.get("number") == int(a_number[1:])), None

@@ -7,6 +7,7 @@ from seqgen.oeis.bfile import BFile, parse
 from seqgen.oeis.cache import Cache, Record
 from seqgen.oeis.entries import Page, parse_page
 from seqgen.oeis.listings import Listing, Source
+from seqgen.oeis.locations import OEIS, source_name
 from seqgen.support.anumbers import bfile_name
 
 _MOST_ENTRY_BYTES = 20_000_000
@@ -14,13 +15,18 @@ _MOST_ENTRY_BYTES = 20_000_000
 
 @dataclass(frozen=True)
 class Copy:
+    """An entry and its b-file, as `site` gave them on `date`."""
+
     page: Page
     bfile: BFile | None
     date: str
+    site: str
 
     def listing(self, a_number: str, source: Source) -> Listing:
         page, bfile = self.page, self.bfile
         origin = "just fetched" if source == "network" else f"cached on {self.date}"
+        if self.site != OEIS:
+            origin += f" from {source_name(self.site)}"
         notes = (f"{a_number} is dead (withdrawn or wrong): {page.name}",) if page.dead else ()
         if not bfile:
             return Listing(source, f"the entry's terms, {origin}", page.offset, page.terms, page.offset, notes=notes)
@@ -30,11 +36,12 @@ class Copy:
 
 def cached_copy(cache: Cache, a_number: str) -> Copy | None:
     name = bfile_name(a_number)
-    entry, file = cache.get(a_number), cache.get(name)
-    if not entry or not file:
+    if not (records := cache.get(a_number, name)):
         return None
+    entry, file = records
     try:
-        return Copy(parse_page(entry.body, a_number), parse(file.body, name) if file.body else None, file.date)
+        bfile = parse(file.body, name) if file.body else None
+        return Copy(parse_page(entry.body, a_number), bfile, file.date, entry.source)
     except SeqgenError:
         cache.discard(a_number)
         return None
@@ -45,13 +52,13 @@ def download(cache: Cache, a_number: str) -> Copy:
     from seqgen.oeis.client import Client, NotFound
 
     client, name = Client(cache), bfile_name(a_number)
-    old_file = cache.get(name)
+    old_entry, old_file = cache.get_own(a_number, name) or (None, None)
     try:
-        entry = client.get(f"/{a_number}?fmt=json", cache.get(a_number), _MOST_ENTRY_BYTES)
+        entry = client.get(f"/{a_number}?fmt=json", old_entry, _MOST_ENTRY_BYTES)
     except NotFound:
-        raise NoReference(f"{a_number} is not found in the OEIS") from None
+        raise NoReference(f"{a_number} is not found in {source_name(cache.source)}") from None
     try:
-        page = parse_page(entry.body, a_number)
+        page = parse_page(entry.body, a_number, cache.source)
         try:
             file = client.get(f"/{a_number}/{name}", old_file)
         except NotFound:
@@ -65,7 +72,7 @@ def download(cache: Cache, a_number: str) -> Copy:
     except BadInput as error:
         raise NoReference(str(error)) from None
     cache.put({a_number: entry, name: file})
-    return Copy(page, bfile, file.date)
+    return Copy(page, bfile, file.date, cache.source)
 
 
 def _is_cut_off(body: bytes, bfile: BFile, page: Page, old: Record | None, was_framed: bool) -> bool:

@@ -10,7 +10,7 @@ from seqgen.oeis.bfile import read_file
 from seqgen.oeis.bundled import bundled_listing
 from seqgen.oeis.listings import Listing
 from seqgen.oeis.locations import cache_folder, is_offline
-from seqgen.support.anumbers import is_a_number, parse_a_number
+from seqgen.support.anumbers import bfile_name, is_a_number, parse_a_number
 from seqgen.support.files import FilePath, shown_name
 from seqgen.support.reporting import log
 
@@ -24,6 +24,7 @@ def listing_from_file(path: FilePath) -> Listing:
 
 
 def listing_at_hand(a_number: str) -> Listing | None:
+    """The cached copy, or else the bundled one. Nothing is fetched."""
     # Most users have no cache, and need not wait for the import of its database.
     if os.path.exists(cache_folder()):
         from seqgen.oeis.cache import Cache
@@ -51,7 +52,7 @@ def find_listing(a_number: str, refresh: bool = False, offline: bool = False) ->
         return _downloaded(a_number, offline).listing(a_number, "network")
     except NoReference as error:
         if not listing:
-            raise NoReference(f"{error}; there is no copy at hand") from None
+            raise NoReference(f"{error}; there is no cached or bundled copy") from None
         log.warning(f"{error}; using {listing.description}")
         return listing
 
@@ -88,17 +89,19 @@ class CacheInfo:
 
 
 def cache_info() -> CacheInfo:
-    """What the cache holds."""
+    """The copies that would be used now: those for the OEIS, or for the mirror that is set. `size` counts all."""
     from seqgen.oeis.cache import Cache
+    from seqgen.oeis.dumps import NAMES
 
     cache = Cache()
-    dates = {key: record.date for key in cache.keys() if (record := cache.get(key))}  # noqa: SIM118
-    entries = {key: date for key, date in dates.items() if is_a_number(key)}
-    return CacheInfo(cache.folder, cache.size(), entries, dates.get("stripped.gz"))
+    a_numbers = filter(is_a_number, cache.names())
+    entries = {name: records[0].date for name in a_numbers if (records := cache.get(name, bfile_name(name)))}
+    dumps = cache.get(*NAMES)
+    return CacheInfo(cache.folder, cache.size(), entries, dumps[0].date if dumps else None)
 
 
 def clear_cache() -> None:
-    """Remove every copy from the cache."""
+    """Remove every copy from the cache, whatever its source."""
     from seqgen.oeis.cache import Cache
 
     Cache().clear()
