@@ -106,6 +106,28 @@ def test_a_passing_fault_is_retried(site, fault, monkeypatch):
     assert seqgen.fetch("A900001").available == 40
 
 
+@pytest.mark.parametrize(
+    ("faults", "pauses", "ending"),
+    [
+        ([(0, False)] * 4, [0.5, 1, 2], "(4 tries)"),
+        ([(7, False), (0, True), (0, True)], [7, 1], "(3 tries)"),
+        ([(120, False), (121, False)], [120], "a pause of 121 s"),
+    ],
+)
+def test_pauses_between_tries(site, monkeypatch, faults, pauses, ending):
+    failures, paused = [client._Passing("it failed", *fault) for fault in faults], []
+
+    def fail(self, url, *_):
+        raise failures.pop(0) if url.endswith(ENTRY) else client.NotFound(url)
+
+    monkeypatch.setattr(client, "FIRST_BACKOFF", 0.5)
+    monkeypatch.setattr(client.Client, "_request", fail)
+    monkeypatch.setattr(client.Client, "_postpone", lambda self, pause: paused.append(pause))
+    with pytest.raises(seqgen.NoReference) as refusal:
+        seqgen.fetch("A900001")
+    assert (paused, failures, str(refusal.value).endswith(ending)) == (pauses, [], True)
+
+
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_is_honoured(site, as_date):
     earliest = int(time.time()) + 2

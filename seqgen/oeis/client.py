@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 from urllib.robotparser import RobotFileParser
 
 import requests
+import tenacity
 import urllib3
 
 from seqgen.errors import NoReference
@@ -28,6 +29,7 @@ PATIENCE = 30.0
 SLOWEST_RATE = 10_000
 _ROBOTS_LIFETIME = 24 * 3600
 _MOST_REDIRECTS = 3
+_MOST_TIMEOUTS = 2
 
 
 class NotFound(NoReference):
@@ -43,6 +45,8 @@ class _Passing(Exception):
 
 
 class Client:
+    """The requests of one download. Threads each make their own, and take turns through the cache."""
+
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
         self.site = site()
@@ -55,20 +59,35 @@ class Client:
     def get(self, path: str, copy: Record | None = None, most: int = MOST_BYTES) -> Record:
         """The reply, not yet validated. If the site says that `copy` is current, that is the reply."""
         self._robots = self._robots or self._read_robots()
-        slow_failures = 0
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                return self._request(self.site + path, copy, most, TIMEOUT)
-            except _Passing as failure:
-                slow_failures += failure.is_slow
-                problem = f"cannot get {self.site}{path}: {failure}"
-                if failure.wait > LONGEST_WAIT:
-                    raise NoReference(f"{problem}, and the site asks for a pause of {failure.wait:.0f} s") from None
-                if attempt == ATTEMPTS or slow_failures == 2:
-                    break
-                pause = max(failure.wait, FIRST_BACKOFF * 2 ** (attempt - 1))
-                self._next_turn = max(self._next_turn, time.time() + pause)
-        raise NoReference(f"{problem} ({attempt} tries)")
+        failures: list[_Passing] = []
+
+        def note_failure(state: tenacity.RetryCallState) -> None:
+            if state.outcome and isinstance(failure := state.outcome.exception(), _Passing):
+                failures.append(failure)
+
+        def is_hopeless(_: tenacity.RetryCallState) -> bool:
+            return failures[-1].wait > LONGEST_WAIT or sum(each.is_slow for each in failures) == _MOST_TIMEOUTS
+
+        backoff = tenacity.wait_exponential(multiplier=FIRST_BACKOFF)
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(_Passing),
+            after=note_failure,
+            stop=lambda state: state.attempt_number == ATTEMPTS or is_hopeless(state),
+            wait=lambda state: max(failures[-1].wait, backoff(state)),
+            sleep=self._postpone,
+            reraise=True,
+        )
+        try:
+            return retrying(self._request, self.site + path, copy, most, TIMEOUT)
+        except _Passing as failure:
+            problem = f"cannot get {self.site}{path}: {failure}"
+            if failure.wait > LONGEST_WAIT:
+                raise NoReference(f"{problem}, and the site asks for a pause of {failure.wait:.0f} s") from None
+            raise NoReference(f"{problem} ({len(failures)} tries)") from None
+
+    def _postpone(self, pause: float) -> None:
+        """A pause before a retry runs at the same time as the crawl delay."""
+        self._next_turn = max(self._next_turn, time.time() + pause)
 
     def _read_robots(self) -> RobotFileParser:
         url = urljoin(self.site, "/robots.txt")
