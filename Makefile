@@ -11,6 +11,7 @@ run: .venv/installed
 test: .venv-test/installed
 	$(DEVELOP)/ruff check .
 	$(DEVELOP)/ruff format --check .
+	$(DEVELOP)/lint-imports --no-cache
 	$(DEVELOP)/mypy
 	$(DEVELOP)/pytest -q -n auto --dist worksteal
 

@@ -1,7 +1,8 @@
 """Proved integer sequences from impartial games, checked against the OEIS."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+TYPE_CHECKING = False
 
 # The names are loaded on first use, so that the command can answer a Ctrl-C that comes during the imports.
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from standin import Reply, StandIn, bfile_of, entry_of
 import seqgen
 from seqgen.oeis.cache import Cache, Record
 from seqgen.oeis.locations import OEIS, cache_folder
-from seqgen.oeis.references import listing_at_hand
+from seqgen.oeis.references import stored_listing
 
 KAYLES = seqgen.run("kayles", limit=39).terms
 VERIFY = "verify kayles --against A900001 --format json"
@@ -145,7 +145,7 @@ def test_each_source_keeps_its_copy_until_all_are_cleared(site, monkeypatch, swi
     assert [request.headers.get("If-None-Match") for request in other.requests] == [None] * 3
     for url, terms in {None: [7, 7], site.url: KAYLES, other.url: [8, 8]}.items():
         switch_to(url)
-        assert listing_at_hand("A900001").terms == terms
+        assert stored_listing("A900001").terms == terms
     seqgen.clear_cache()
     assert sql("SELECT key FROM Cache") == []
 
@@ -165,7 +165,7 @@ def test_each_source_keeps_its_copy_until_all_are_cleared(site, monkeypatch, swi
 def test_a_record_of_version_1_belongs_to_its_url(switch_to, stored_from, current, origin, has_bfile):
     store_version_1(stored_from, KAYLES, has_bfile)
     switch_to(current)
-    listing = listing_at_hand("A900001")
+    listing = stored_listing("A900001")
     if origin is None:
         assert (listing, seqgen.cache_info().entries) == (None, {})
     else:
@@ -177,17 +177,17 @@ def test_a_fetch_neither_trusts_nor_replaces_another_mirrors_record_of_version_1
     store_version_1("http://127.0.0.1:9", [7, 7])
     site.pages["/A900001/b900001.txt"] = Reply(b"", 404)
     seqgen.fetch("A900001")
-    assert listing_at_hand("A900001").terms == KAYLES
+    assert stored_listing("A900001").terms == KAYLES
     switch_to(None)
     Cache().put({"A900001": Record(b"{}", 0), "b900001.txt": Record(b"", 0)})
     switch_to("http://127.0.0.1:9")
-    assert listing_at_hand("A900001").terms == [7, 7]
+    assert stored_listing("A900001").terms == [7, 7]
 
 
 def test_a_fetch_replaces_its_own_record_of_version_1(site):
     store_version_1(site.url, [7, 7])
     seqgen.fetch("A900001")
-    assert listing_at_hand("A900001").terms == KAYLES
+    assert stored_listing("A900001").terms == KAYLES
     assert sql("SELECT key FROM Cache WHERE key NOT LIKE 'http%'") == []
 
 
@@ -202,7 +202,7 @@ def test_threads_share_it(site, caplog, is_damaged):
 
     def work(a_number):
         seqgen.fetch(a_number)
-        return a_number in seqgen.cache_info().entries, listing_at_hand(a_number).terms
+        return a_number in seqgen.cache_info().entries, stored_listing(a_number).terms
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(work, numbers * 2)) == [(True, KAYLES)] * 8

@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 import seqgen
 from seqgen import Game, Octal, PrimeSignature, PutOrTake, Subtraction
 from seqgen.core.blocks import Block
-from seqgen.core.budget import Budget
+from seqgen.core.measures import MEASURES
+from seqgen.core.measures.grundy import GRUNDY
 from seqgen.kernels import octal, subtraction
 from seqgen.kernels.arrays import ArrayBlock
+from seqgen.kernels.base import UNSOLVED, Task
 from seqgen.kernels.put_or_take import lanes
 from seqgen.kernels.put_or_take.kernel import PutOrTakeKernel
 from seqgen.kernels.put_or_take.steps import OUT_OF_REACH, compile_steps, take_from
@@ -57,7 +59,7 @@ class TestLanes:
         window = seqgen.run(game, sequence=measure, start=start, terms=300_000).terms
         solver = Reference(seqgen.get_game(game))
         for index in [*range(149_900, 150_100), *range(0, 300_000, 997), window.index(max(window))]:
-            assert window[index] == solver.value(measure, start + index)
+            assert window[index] == solver.value(MEASURES[measure], start + index)
 
 
 def test_beyond_the_kernels_reach_auto_uses_the_reference_solver():
@@ -96,12 +98,13 @@ def test_wide_heaps_find_their_step(name, rank, offset, error):
 @pytest.mark.parametrize("measure", ["outcome", "remoteness"])
 def test_lanes_that_the_sweeps_cannot_close_go_to_the_reference_solver(measure):
     game = seqgen.get_game("tribulations")
-    kernel = PutOrTakeKernel(game, measure, False, 1, Budget())
+    kernel = PutOrTakeKernel(Task(game, MEASURES[measure]))
     kernel.prepare(0, 300)
     kernel._steps = (*kernel._steps[:3], 1e6)
     expected = seqgen.run(game, sequence=measure, start=5000, terms=1000).terms
-    assert kernel.window(5000, 6000)[0].tolist() == expected
-    assert kernel.count(5000, 6000) == Counter(expected)
+    assert UNSOLVED in kernel.codes(5000, 6000)
+    assert [value for block in kernel.blocks(5000, 6000) for value in block.as_list()] == expected
+    assert sum((tally.counts for _, tally in kernel.tallies(5000, 6000)), Counter()) == Counter(expected)
 
 
 def test_a_table_that_cannot_be_started_leaves_the_job_to_the_reference_solver(caplog):
@@ -170,7 +173,7 @@ def test_subtraction_far_out():
 @given(st.from_regex(r"[04]\.[0-7]{0,3}[1-7]", fullmatch=True), st.booleans())
 def test_any_octal_code(code, unequal):
     game = declared(Octal(code, unequal=unequal))
-    table = octal.OctalKernel(game, "grundy", False, 1, Budget())
+    table = octal.OctalKernel(Task(game, GRUNDY))
     values = [value for block in table.blocks(0, 140) for value in block.as_list()]
     assert values == seqgen.run(game, sequence="grundy", limit=139, engine="reference").terms
 

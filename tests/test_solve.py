@@ -68,7 +68,7 @@ def test_json(cli, line, expected):
     result = cli(f"solve {line} --format json")
     assert (result.status, result.json) == (
         0,
-        dict(zip(["outcome", "remoteness", "grundy", "best_move"], expected, strict=True)),
+        dict(zip(["outcome", "remoteness", "grundy", "best_move"], expected, strict=True), basis="moves"),
     )
 
 

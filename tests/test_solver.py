@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 import seqgen
 from seqgen import BadInput, Game, Sum
 from seqgen.core import budget
+from seqgen.core.measures import MEASURES
 from seqgen.solvers import scores
 from seqgen.solvers.reference import Reference
 
-MEASURES = ["outcome", "remoteness", "suspense"]
+CYCLIC_MEASURES = ["outcome", "remoteness", "suspense"]
 
 
 def terms(game, sequence, **options):
@@ -22,7 +23,7 @@ def terms(game, sequence, **options):
     return result.terms
 
 
-@given(graphs() | graphs(cycles=False), st.booleans(), st.sampled_from(MEASURES))
+@given(graphs() | graphs(cycles=False), st.booleans(), st.sampled_from(CYCLIC_MEASURES))
 def test_tables_follow_the_definitions(graph, misere, measure):
     expected = getattr(definitions, measure)(graph, misere)
     assert terms(game_of(graph), measure, limit=len(graph) - 1, misere=misere) == [expected[n] for n in sorted(graph)]
@@ -32,12 +33,12 @@ def test_tables_follow_the_definitions(graph, misere, measure):
 def test_one_solver_answers_in_any_order(graph, misere, data):
     solver = Reference(game_of(graph), misere)
     for measure, node in data.draw(
-        st.lists(st.tuples(st.sampled_from(MEASURES), st.sampled_from(list(graph))), max_size=12)
+        st.lists(st.tuples(st.sampled_from(CYCLIC_MEASURES), st.sampled_from(list(graph))), max_size=12)
     ):
-        assert solver.value(measure, node) == getattr(definitions, measure)(graph, misere)[node]
+        assert solver.value(MEASURES[measure], node) == getattr(definitions, measure)(graph, misere)[node]
 
 
-@given(graphs(), st.booleans(), st.sampled_from(MEASURES), st.integers(1, 40))
+@given(graphs(), st.booleans(), st.sampled_from(CYCLIC_MEASURES), st.integers(1, 40))
 def test_a_small_budget_gives_fewer_terms_and_never_wrong_ones(graph, misere, measure, options):
     result = seqgen.run(game_of(graph), sequence=measure, limit=len(graph) - 1, misere=misere, budget=options)
     expected = getattr(definitions, measure)(graph, misere)
@@ -51,7 +52,7 @@ def test_grundy_values_follow_the_mex_rule(graph):
     assert terms(game_of(graph), "grundy", limit=len(graph) - 1) == [expected[n] for n in sorted(graph)]
 
 
-@given(splitting_graphs(), st.sampled_from([*MEASURES, "grundy"]), st.booleans())
+@given(splitting_graphs(), st.sampled_from([*CYCLIC_MEASURES, "grundy"]), st.booleans())
 def test_splitting_games_agree_with_play_on_the_real_position(graph, measure, misere):
     misere = misere and measure != "grundy"
     real = played_out(graph.__getitem__, *[(heap,) for heap in graph])
@@ -120,12 +121,12 @@ HOPELESS = {
 @pytest.mark.parametrize("sequence", ["remoteness", "p-positions", "grundy", "suspense"])
 @pytest.mark.parametrize("name", HOPELESS)
 def test_a_hopeless_game_is_undecided(name, sequence, monkeypatch):
-    monkeypatch.setattr(budget, "DEFAULT_OPTIONS", 20_000)
+    monkeypatch.setattr(budget, "DEFAULT_WORK", 20_000)
     result = seqgen.run(Game("hopeless", HOPELESS[name]), sequence=sequence, limit=5)
     assert (result.terms, result.undecided) == ([], 0)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("DEFAULT_BYTES", 1_000_000), ("DEFAULT_SECONDS", 0.05)])
+@pytest.mark.parametrize(("limit", "value"), [("DEFAULT_BYTES", 1_000_000), ("PROCESSOR_SECONDS", 0.05)])
 def test_the_default_budget_also_bounds_memory_and_time(limit, value, monkeypatch):
     monkeypatch.setattr(budget, limit, value)
     assert seqgen.solve(Game("up", lambda n: [n + 1]), 0).outcome == "unknown"
@@ -135,7 +136,7 @@ def test_the_line_that_ran_away_is_shown(cli, plugin):
     result = cli(
         plugin("@game('down')\ndef down(n):\n    yield n - 3") + " run down --limit 5 --budget 1000 --format json"
     )
-    assert (result.status, result.json) == (3, {"offset": 1, "terms": [], "undecided": 0})
+    assert (result.status, result.json) == (3, {"offset": 1, "terms": [], "undecided": 0, "basis": "moves"})
     assert "position 0 is undecided" in result.err
     assert "0 -> -3 -> -6" in result.err
 

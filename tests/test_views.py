@@ -58,7 +58,7 @@ def test_a_search_goes_on_when_the_kernel_takes_over():
         ("epstein --sequence remoteness --limit 2", "0, 1, -1\n"),
         (
             "epstein --sequence remoteness --limit 2 --format json",
-            '{"offset": 0, "terms": [0, 1, null], "undecided": null}\n',
+            '{"offset": 0, "terms": [0, 1, null], "undecided": null, "basis": "moves"}\n',
         ),
         ("epstein --terms 2 --format bfile", "1 0\n2 5\n"),
         ("epstein --terms 2 --format csv", "n,a(n)\n1,0\n2,5\n"),

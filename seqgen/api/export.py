@@ -1,23 +1,28 @@
-"""`export`: a strict b-file, checked against the reference at hand and written whole or not at all."""
+"""`export`: a strict b-file, checked against the cached or bundled reference and written whole or not at all."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Unpack
 
-from seqgen.api.verify.comparison import Comparison
+from seqgen.api.verify.comparison import compare
 from seqgen.api.verify.verdicts import Verdict
 from seqgen.api.verify.verifying import fitted
+from seqgen.certificates.proving import Certificate, certificate_text, table_certificate
 from seqgen.core.game import Game
+from seqgen.core.measures.lengths import REMOTENESS
+from seqgen.core.positions import brief
+from seqgen.engines.audit import Basis
 from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput, CheckFailed
 from seqgen.oeis.listings import Listing
-from seqgen.oeis.references import find_listing, listing_at_hand
-from seqgen.sequences.plan import align
+from seqgen.oeis.references import find_listing, stored_listing
+from seqgen.sequences.plan import Plan
 from seqgen.sequences.stream import Stream
 from seqgen.sequences.targets import Target, resolve
 from seqgen.support.anumbers import bfile_name
-from seqgen.support.files import FilePath, require_writable, whole_file
+from seqgen.support.files import FilePath, is_same_file, require_writable, whole_file
+from seqgen.support.long_numbers import long_numbers, prints_long_numbers
 from seqgen.support.numerals import counted, size_text
 from seqgen.support.reporting import log
 
@@ -25,6 +30,7 @@ ACCEPTED_BYTES = 10_000_000
 ACCEPTED_DIGITS = 1000
 
 
+@prints_long_numbers
 @dataclass(frozen=True)
 class Export:
     """A b-file that was written. `new`, `corrected` and `verdict` are None where there was no reference."""
@@ -38,8 +44,10 @@ class Export:
     corrected: int | None = None
     verdict: Verdict | None = field(default=None, repr=False)
     notes: list[str] = field(default_factory=list, repr=False)
+    basis: Basis = "moves"
 
 
+@long_numbers()
 def export(
     target: str | Game,
     path: FilePath | None = None,
@@ -62,37 +70,51 @@ def export(
     for file in (path, certificate):
         if file is not None:
             require_writable(file, force)
+    if certificate is not None and is_same_file(path, certificate):
+        raise BadInput(f"the b-file and its certificate cannot both be {path}")
     listing = None
     if a_number:
-        listing = find_listing(a_number, offline=offline) if against else listing_at_hand(a_number)
+        listing = find_listing(a_number, offline=offline) if against else stored_listing(a_number)
     if listing:
         resolved = fitted(resolved, a_number, listing, job)
         resolved = resolved if resolved.entry else replace(resolved, offset=listing.offset)
         if not job.is_bounded:
             job = replace(job, terms=(resolved.entry and resolved.entry.reach) or listing.available)
-    first = _first_index(resolved, job, offset)
+    if not job.is_bounded:
+        resolved.require_numbers()
+        raise BadInput("say how far to go, with --limit or --terms")
+    stream = Stream(resolved, job, as_numbers=True)
+    first = _first_index(resolved, stream.plan, job, offset)
+    if certificate is not None:
+        _require_certifiable(resolved, stream.plan, first)
     verdict = _checked(resolved, listing, job, a_number) if listing else None
-    stream = Stream(resolved, job)
     with ExitStack() as files:
         output = files.enter_context(whole_file(path, force))
         count = size = longest = 0
+        certified: list[int | None] = []
         for block in stream:
             size += output.write(block.lines(first + count, " "))
             count += len(block)
+            if certificate is not None:
+                certified += block.with_gaps()
             if isinstance(block.values, list):
-                longest = max(longest, *map(abs, block.values))
+                longest = max(longest, *map(abs, block.as_list()))
         if not count:
             raise BadInput(f"{resolved} has no term in this range")
         if certificate is not None:
-            files.enter_context(whole_file(certificate, force)).write(_certified(resolved, job, first, count))
+            ranks = range(stream.plan.start, stream.plan.start + count)
+            proof = table_certificate(resolved.game, ranks, resolved.view.misere, job.new_budget())
+            _require_agreement(resolved, proof, certified)
+            files.enter_context(whole_file(certificate, force)).write(certificate_text(proof))
     if size > ACCEPTED_BYTES:
         log.warning(f"{path} has {size_text(size)}, and the OEIS accepts about {size_text(ACCEPTED_BYTES)}")
     if longest >= 10**ACCEPTED_DIGITS:
         log.warning(
             f"{path} has a term of over {ACCEPTED_DIGITS} digits, which is about the most that the OEIS accepts"
         )
-    notes = [*resolved.notes, *filter(None, [stream.engine.assurance])]
-    written = Export(path, first, count, size, stream.engine.method, notes=notes)
+    audit = stream.engine.audit
+    notes = [*resolved.notes, *filter(None, [audit.summary])]
+    written = Export(path, first, count, size, stream.engine.method, notes=notes, basis=audit.basis)
     if not (verdict and listing):
         return written
     added = sum((each.reference is None) - (each.computed is None) for each in verdict.differences)
@@ -100,11 +122,8 @@ def export(
     return replace(written, new=max(0, count - published - added), corrected=len(verdict.differences), verdict=verdict)
 
 
-def _first_index(target: Target, job: Job, offset: int | None) -> int:
-    target.require_numbers()
-    if not job.is_bounded:
-        raise BadInput("say how far to go, with --limit or --terms")
-    first = align(target, target.adapt(job)).offset
+def _first_index(target: Target, plan: Plan, job: Job, offset: int | None) -> int:
+    first = plan.offset
     if first is None:
         raise BadInput("a list cut by --start has no indices, and so no b-file")
     if target.offset not in (None, first):
@@ -114,22 +133,27 @@ def _first_index(target: Target, job: Job, offset: int | None) -> int:
 
 
 def _checked(target: Target, listing: Listing, job: Job, a_number: str | None) -> Verdict:
-    comparison = Comparison(target, listing, job, a_number)
+    comparison = compare(target, listing, job, a_number)
     if comparison.undecided:
         raise comparison.undecided
-    verdict = comparison.verdict()
+    verdict = comparison.verdict
     if verdict.status == "differs":
         wrong, advice = (len(verdict.differences), f"`seqgen verify` shows how {target} differs from {a_number}")
-        if not wrong or comparison.shift is not None or (2 * wrong > verdict.compared and wrong > 2):
+        if not wrong or comparison.is_shifted or (2 * wrong > verdict.compared and wrong > 2):
             raise CheckFailed(f"nothing is written: these terms do not continue {verdict.against}; {advice}")
         log.warning(f"{counted(wrong, 'correction')} not among the recorded errata: make sure of each; {advice}")
     return verdict
 
 
-def _certified(target: Target, job: Job, first: int, count: int) -> bytes:
-    from seqgen.certificates.proving import certificate_text, table_certificate
-
-    view, start = target.view, align(target, job).start
-    if view.base != "remoteness" or view.steps or target.game.positions is not None or first != start:
+def _require_certifiable(target: Target, plan: Plan, first: int) -> None:
+    view = target.view
+    is_remoteness = view.is_plain_table and view.reads_the_games_order and view.measure is REMOTENESS
+    if not (is_remoteness and target.shape.is_numbered and first == target.space.index_at(plan.start)):
         raise BadInput("--certificate is for a table of remoteness that is indexed by its positions")
-    return certificate_text(table_certificate(target.game, range(start, start + count), view.misere, job.budget))
+
+
+def _require_agreement(target: Target, proof: Certificate, terms: list[int | None]) -> None:
+    """The certificate comes from the moves alone, and the terms may rest on a declaration."""
+    for (position, _, remoteness), term in zip(proof["table"], terms, strict=True):
+        if remoteness != term:
+            raise BadInput(f"{target.game.name}: at {brief(position)} the moves give {remoteness}, and not {term}")

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from seqgen.core.game import Game
 from seqgen.core.registry import claims_to, get_game
-from seqgen.engines.jobs import Job
+from seqgen.engines.audit import Basis
+from seqgen.engines.jobs import Job, Number, clock_of
 from seqgen.errors import BadInput
 from seqgen.sequences.glances import leading_terms
+from seqgen.sequences.steps.termwise import Lead, Shift
 from seqgen.sequences.stream import Stream
 from seqgen.sequences.targets import Target, resolve
 from seqgen.sequences.views import View
+from seqgen.support.long_numbers import long_numbers
 from seqgen.support.numerals import digits_of, parse_number
 
 if TYPE_CHECKING:
@@ -43,8 +46,10 @@ class Match:
     agreeing: int
     diverges: bool
     command: str
+    basis: Basis = "moves"
 
 
+@long_numbers()
 def identify(
     query: str | Game | Iterable[int],
     *,
@@ -53,6 +58,7 @@ def identify(
     most: int = 10,
     refresh: bool = False,
     offline: bool = False,
+    seconds: Number | None = None,
 ) -> list[Match]:
     """The best `most` entries for some terms, or for every sequence of a game, in normal and misère play.
 
@@ -60,10 +66,10 @@ def identify(
     """
     from seqgen.oeis.dumps import find_dumps
 
-    queries = list(_queries(query, sequence, misere))
+    queries = list(_queries(query, Job(sequence=sequence, misere=misere, clock=clock_of(seconds))))
     dumps = find_dumps(refresh, offline)
     ranked = sorted(
-        (match for target, terms in queries for match in _matches(dumps, target, terms)),
+        (replace(match, basis=basis) for target, terms, basis in queries for match in _matches(dumps, target, terms)),
         key=lambda match: (match.diverges, -match.agreeing, abs(match.shift), match.id),
     )
     best: dict[str, Match] = {}
@@ -79,27 +85,28 @@ def _claimed_name(a_number: str) -> str:
     return str(Target.of_entry(*claim)) if claim else ""
 
 
-def _queries(
-    query: str | Game | Iterable[int], sequence: str | None, misere: bool
-) -> Iterator[tuple[Target | None, list[int]]]:
-    if isinstance(query, Game) or (isinstance(query, str) and query.strip()[:1].isalpha()):
-        if sequence:
-            job = Job(sequence=sequence, misere=misere)
-            stream = Stream(resolve(query, job), job)
-            if not stream.view.gives_numbers(stream.game):
-                raise BadInput(f"the terms of {stream.target} are not numbers")
-            yield stream.target, stream.collect()[0]
-            return
-        for convention in (True,) if misere else (False, True):
-            for target, terms in leading_terms(get_game(query), convention, _GAME_TERMS):
-                if len(terms) >= _FEWEST_FOR_A_GAME and len(set(terms[1:])) > 1:
-                    yield target, terms
+def _queries(query: str | Game | Iterable[int], job: Job) -> Iterator[tuple[Target | None, list[int], Basis]]:
+    names_a_game = query.strip()[:1].isalpha() if isinstance(query, str) else not isinstance(query, Iterable)
+    if names_a_game and job.sequence:
+        stream = Stream(resolve(cast(str | Game, query), job), job, as_numbers=True)
+        terms = stream.collect()[0]
+        job.clock.check()
+        stream.engine.audit.announce()
+        yield stream.target, terms, stream.engine.audit.basis
         return
+    if names_a_game:
+        for misere in (True,) if job.misere else (False, True):
+            for target, terms in leading_terms(get_game(cast(str | Game, query)), misere, _GAME_TERMS, job.clock):
+                job.clock.check()
+                if len(terms) >= _FEWEST_FOR_A_GAME and len(set(terms[1:])) > 1:
+                    yield target, terms, "moves"
+        return
+    assert not isinstance(query, Game)
     words = query.strip("[]{}(). \n").replace(",", " ").split() if isinstance(query, str) else None
     terms = [parse_number(word) for word in words] if words is not None else [int(term) for term in query]
     if len(terms) < _FEWEST_TERMS:
         raise BadInput(f"give at least {_FEWEST_TERMS} terms, like 0,2,5,7,10,12")
-    yield None, terms
+    yield None, terms, "moves"
 
 
 def _matches(dumps: "Dumps", target: Target | None, numbers: list[int]) -> Iterator[Match]:
@@ -136,11 +143,11 @@ def _matches(dumps: "Dumps", target: Target | None, numbers: list[int]) -> Itera
 def _lined_up(target: Target, shift: int, theirs: list[bytes]) -> View:
     """A table is compared by its positions, but a list from its first term, which must be the entry's."""
     view = target.view
-    if view.is_indexed_by_position(target.game):
+    if target.shape.is_indexed_by_position:
         return view
     for term in reversed(theirs[: max(0, shift)]):
-        view = view.then("lead", parse_number(term.decode()))
-    return view.then("shift", -shift) if shift < 0 else view
+        view = view.then(Lead(parse_number(term.decode())))
+    return view.then(Shift(-shift)) if shift < 0 else view
 
 
 def _command(a_number: str, target: Target | None, view: View | None) -> str:

@@ -1,17 +1,19 @@
 """`period`: proves that a Grundy sequence repeats for ever, from finitely many of its values."""
 
-from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Unpack
 
+from seqgen.core.budget import Pace
 from seqgen.core.game import Game
+from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.registry import get_game
-from seqgen.core.structures.octal import Octal
-from seqgen.core.structures.subtraction import Subtraction
+from seqgen.engines.audit import Basis
+from seqgen.engines.back_ends.period import ProvedPeriod
+from seqgen.engines.choice import engine_for
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job, Options
-from seqgen.errors import BadInput
+from seqgen.errors import BadInput, Undecided
+from seqgen.support.long_numbers import long_numbers
 from seqgen.support.reporting import report_progress
 
 DEFAULT_LIMIT = 100_000
@@ -30,15 +32,10 @@ class Period:
     proved: bool
     bound: int
     argument: str
+    basis: Basis = "moves"
 
 
-def has_period_test(game: Game) -> bool:
-    structure = game.structure
-    return (isinstance(structure, Octal) and not structure.unequal) or (
-        isinstance(structure, Subtraction) and structure.finite
-    )
-
-
+@long_numbers()
 def period(game: str | Game, **options: Unpack[Options]) -> Period:
     """Prove the period of an octal or finite subtraction game, using heaps up to `limit`.
 
@@ -47,56 +44,39 @@ def period(game: str | Game, **options: Unpack[Options]) -> Period:
     (12, 71)
     """
     job, game = Job.of(options), get_game(game)
-    if job.misere or job.start is not None or job.sequence not in (None, "grundy"):
+    if job.misere or job.start is not None or job.sequence not in (None, GRUNDY.name):
         raise BadInput("a period is proved for the Grundy values, from the first heap, in normal play")
-    if not has_period_test(game):
+    engine, prover = _prover_for(game, job)
+    stop = game.space.ranks_between(None, job.limit, game.name)[1] or game.first + (job.terms or DEFAULT_LIMIT + 1)
+    ending = "--limit searches further"
+    try:
+        for length in prover.search(stop, Pace.EACH_POSITION):
+            report_progress(length, stop)
+    except Undecided as error:
+        ending = str(error)
+    if not (found := prover.found):
+        bound = len(prover.values) - 1
+        return Period(
+            game.name, None, None, False, bound, f"No period is proved by the heaps up to {bound:,}; {ending}."
+        )
+    engine.note_use(prover, GRUNDY)
+    engine.audit.announce()
+    return Period(game.name, found.period, found.start, True, found.bound, found.argument, engine.audit.basis)
+
+
+def _prover_for(game: Game, job: Job) -> tuple[Engine, ProvedPeriod]:
+    if not (game.structure and game.structure.period_theorem):
         raise BadInput(
             f"no theorem proves a period for {game.name}: it takes an octal game or a finite subtraction game "
             "(a plugin declares that with structure=)"
         )
-    stop = job.span(game)[1] or game.first + (job.terms or DEFAULT_LIMIT + 1)
-    for values, found in search(Engine(game, "grundy", False, job), stop):
-        report_progress(len(values), stop)
-        if found:
-            return found
-    return Period(game.name, None, None, False, stop - 1, f"No period is proved by the heaps up to {stop - 1:,}.")
-
-
-def search(engine: Engine, stop: int) -> Iterator[tuple[str, Period | None]]:
-    """Ever more Grundy values from heap 0, each as one character, with the period once it is proved."""
-    game = engine.game
-    assert isinstance(game.structure, Octal | Subtraction)
-    plain = Engine(Game(game.name, game.structure.moves), "grundy", False, Job())
-    pieces = ["".join(chr(value) for block in plain.blocks(0, game.first) for value in block.values)]
-    length = due = game.first
-    for block in engine.blocks(game.first, stop, may_end_early=True):
-        pieces.append("".join(map(chr, block.as_list())))
-        length += len(block)
-        if length >= due or length == stop:
-            pieces, due = ["".join(pieces)], length * 5 // 4
-            yield pieces[0], _proof(game, pieces[0])
-
-
-def _proof(game: Game, values: str) -> Period | None:
-    structure, length = game.structure, len(values)
-    assert isinstance(structure, Octal | Subtraction)
-    reach = len(structure.digits) - 1 if isinstance(structure, Octal) else max(structure.steps, default=1)
-    # Any proof from these values repeats at least this many of the last ones.
-    tail = (length + reach + 1) // 2 if isinstance(structure, Octal) else reach
-    backward = values[::-1]
-    step = backward.find(backward[:tail], 1) if tail < length else -1
-    if step < 0:
-        return None
-    start = bisect_left(range(length), True, key=lambda n: values[n : length - step] == values[n + step :])
-    if isinstance(structure, Octal):
-        # From a start of 0 the theorem is false, since the empty heap cannot be a part of a split.
-        low = max(start, 1)
-        high = 2 * low + step + reach
-        theorem = f"Guy and Smith's theorem (2 * {low} + {step} + {reach}, the most that a move takes)"
-    else:
-        low, high = start, start + reach
-        theorem = f"induction, as no move takes more than {reach}"
-    if high + step > length:
-        return None
-    argument = f"g(n + {step}) = g(n) for {low} <= n < {high}, and so for all larger n by {theorem}."
-    return Period(game.name, step, start, True, high + step - 1, argument)
+    engine = engine_for(game, GRUNDY, False, job)
+    prover = next(each for each in engine.back_ends if isinstance(each, ProvedPeriod))
+    if job.engine == "reference" and prover.assumption(GRUNDY):
+        raise BadInput(
+            f"no theorem proves a period from the moves of {game.name} alone, and --engine reference uses no "
+            "declaration; make the structure the whole game, or leave the option out"
+        )
+    if not engine.may_use(prover, GRUNDY):
+        raise Undecided(f"no period is proved, since the structure of {game.name} could not be checked")
+    return engine, prover

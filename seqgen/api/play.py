@@ -5,13 +5,17 @@ from itertools import islice
 from seqgen.api.solve.oracle import Oracle
 from seqgen.api.solve.solving import Solution, opened, solution_of
 from seqgen.core.game import Game
-from seqgen.core.positions import Parts, Position, Sum, brief, joined, parts_of
-from seqgen.engines.jobs import Number
+from seqgen.core.positions import Parts, Position, Sum, brief, joined
+from seqgen.core.registry import get_game
+from seqgen.engines.jobs import EngineChoice, Job, Number
 from seqgen.errors import BadInput
+from seqgen.support.long_numbers import long_numbers, prints_long_numbers
 
 _MOST_SEARCHED = 2_000_000
+_MOST_PARTS_TIMED = 20
 
 
+@prints_long_numbers
 class Board:
     """The positions on the table, with the way back. `play` makes one."""
 
@@ -31,19 +35,29 @@ class Board:
     def moves_made(self) -> int:
         return len(self._history) - 1
 
+    @long_numbers()
     def options(self, most: int = 100) -> list[list[Position]]:
-        """The first `most` positions that one move gives. None means that the game is over."""
-        self._oracle.budget.renew()
+        """The first `most` positions that one move gives. An empty list means that the game is over."""
+        self._oracle.budget.clock.restart()
+        self._oracle.budget.begin_position()
         moves = islice(self._oracle.moves(self._history[-1]), 4 * most)
         return [list(move) for move in {Sum(*move): move for move in moves}.values()][:most]
 
+    @long_numbers()
     def solution(self) -> Solution:
         """Who wins from here, and by which move."""
         parts = self._history[-1]
         if parts not in self._solutions:
-            self._solutions[parts] = solution_of(self._oracle, parts, times_sums=len(parts) < 20)
+            oracle, audit = self._oracle, self._oracle.engine.audit
+            was_assuming = audit.basis == "sample"
+            oracle.budget.clock.restart()
+            oracle.check_declarations(parts if self._solutions else ())
+            self._solutions[parts] = solution_of(oracle, parts, times_sums=len(parts) < _MOST_PARTS_TIMED)
+            if not was_assuming:
+                audit.announce()
         return self._solutions[parts]
 
+    @long_numbers()
     def move(self, *positions: Position) -> None:
         """Move to these positions, in any order. It raises BadInput if no move leads there."""
         wanted = Sum(*positions)
@@ -51,14 +65,14 @@ class Board:
         if best and best.best_move is not None and Sum(*best.best_move) == wanted:
             self._history.append(tuple(best.best_move))
             return
-        self._oracle.budget.renew()
-        with self._oracle.budget.attempt(_MOST_SEARCHED):
-            for move in self._oracle.moves(self._history[-1]):
-                if len(move) == len(parts_of(wanted)) and Sum(*move) == wanted:
-                    self._history.append(move)
-                    return
-            raise BadInput(f"no move leads to {brief(joined(wanted.parts))}")
-        raise BadInput(f"none of the first {_MOST_SEARCHED:,} moves leads to {brief(joined(wanted.parts))}")
+        moves = self._oracle.moves(self._history[-1])
+        matching = (move for move in moves if len(move) == len(wanted.parts) and Sum(*move) == wanted)
+        self._oracle.budget.clock.restart()
+        found = self._oracle.budget.extra(lambda: list(islice(matching, 1)), _MOST_SEARCHED)
+        if not found:
+            tried = "no move" if found == [] else f"none of the first {_MOST_SEARCHED:,} moves"
+            raise BadInput(f"{tried} leads to {brief(joined(wanted.parts))}")
+        self._history += found
 
     def undo(self) -> None:
         """Take back one move."""
@@ -67,8 +81,17 @@ class Board:
         self._history.pop()
 
 
-def play(game: str | Game, *positions: Position, misere: bool = False, budget: Number | None = None) -> Board:
-    """Set up a position, or a sum of several, to be played move by move.
+@long_numbers()
+def play(
+    game: str | Game,
+    *positions: Position,
+    misere: bool = False,
+    budget: Number | None = None,
+    engine: EngineChoice = "auto",
+    seconds: Number | None = None,
+    position: bool = False,
+) -> Board:
+    """Set up a position, or a sum of several, to be played move by move. `seconds` holds for each answer.
 
     >>> board = play("tribulations", 4)
     >>> board.options()
@@ -77,7 +100,8 @@ def play(game: str | Game, *positions: Position, misere: bool = False, budget: N
     >>> board.solution().best_move
     [13]
     """
-    board = Board(*opened(game, positions, misere, budget))
+    job = Job.of({"misere": misere, "budget": budget, "engine": engine, "seconds": seconds})
+    board = Board(*opened(get_game(game), positions, job, are_positions=position))
     # A sum of a loopy game is refused here, and not in the middle of play.
     board.solution()
     return board

@@ -1,17 +1,20 @@
 """The names that `import seqgen` exports."""
 
+from seqgen.api.cache import CacheInfo, cache_info, clear_cache
 from seqgen.api.census.counting import Census, census
+from seqgen.api.check import check
 from seqgen.api.export import Export, export
+from seqgen.api.fetch import Fetched, fetch
 from seqgen.api.identify import Match, identify
 from seqgen.api.period import Period, period
 from seqgen.api.play import Board, play
 from seqgen.api.plot.plotting import plot
+from seqgen.api.prove import prove
 from seqgen.api.run import Terms, run
 from seqgen.api.solve.solving import Solution, solve
 from seqgen.api.verify.verdicts import Difference, Verdict
 from seqgen.api.verify.verifying import verify, verify_all
-from seqgen.certificates.checking import Checked, check
-from seqgen.certificates.proving import prove
+from seqgen.certificates.checking import Checked
 from seqgen.core.decorators import family, game
 from seqgen.core.game import Entry, Game
 from seqgen.core.plugins import load_plugin
@@ -23,7 +26,6 @@ from seqgen.core.structures.prime_signature import PrimeSignature
 from seqgen.core.structures.put_or_take import PutOrTake
 from seqgen.core.structures.subtraction import Subtraction
 from seqgen.errors import BadInput, CheckFailed, NoReference, SeqgenError, Undecided
-from seqgen.oeis.references import CacheInfo, Fetched, cache_info, clear_cache, fetch
 from seqgen.version import __version__
 
 __all__ = [

@@ -6,11 +6,14 @@ from typing import Any, Unpack
 
 from seqgen.core.game import Game
 from seqgen.core.positions import Position, brief
+from seqgen.engines.audit import Basis
 from seqgen.engines.jobs import Job, Options
-from seqgen.sequences.stream import Stream
+from seqgen.sequences.stream import Stream as Stream
 from seqgen.sequences.targets import resolve
+from seqgen.support.long_numbers import long_numbers, prints_long_numbers
 
 
+@prints_long_numbers
 @dataclass(frozen=True, repr=False)
 class Terms:
     """Proved terms, from index `offset`. Endless play is -1. They stop before the position `undecided`, if any.
@@ -24,6 +27,7 @@ class Terms:
     terms: list[Any]
     undecided: Position | None
     engine: str
+    basis: Basis = "moves"
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.terms)
@@ -45,14 +49,22 @@ class Terms:
         return f"<{self.game} {self.sequence}, {len(self):,} terms{start}: {shown}{end}>"
 
 
+def stream_of(target: str | Game, *, as_numbers: bool = False, **options: Unpack[Options]) -> Stream:
+    """What `run` collects, for a reader that wants each term as it is proved."""
+    job = Job.of(options)
+    return Stream(resolve(target, job), job, as_numbers=as_numbers)
+
+
+@long_numbers()
 def run(target: str | Game, **options: Unpack[Options]) -> Terms:
     """The terms of a game's sequence, or of an OEIS entry, computed from the moves.
 
     >>> run("tribulations", limit=9)
     <tribulations remoteness, 10 terms from index 0: 0, 1, 2, 1, 6, 3, 1, 5, 3, 2>
     """
-    job = Job.of(options)
-    stream = Stream(resolve(target, job), job)
+    stream = stream_of(target, as_numbers=False, **options)
     terms, failure = stream.collect()
-    undecided = failure.position if failure else None
-    return Terms(stream.game.name, str(stream.view), stream.offset, terms, undecided, stream.engine.name)
+    engine, undecided = stream.engine, failure.position if failure else None
+    engine.audit.announce()
+    name, view = stream.target.game.name, str(stream.target.view)
+    return Terms(name, view, stream.plan.offset, terms, undecided, engine.name, engine.audit.basis)

@@ -1,4 +1,4 @@
-"""`check`: holds a certificate against a game's move function, and nothing else.
+"""Checks a certificate with a game's move function, and nothing else.
 
 There are four kinds of fact about the player to move. Each is justified by facts about the options:
 
@@ -12,21 +12,21 @@ with an infinite bound: a strategy that never leaves them never loses. They hold
 and who wins never loses, who loses never wins.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from math import inf
 
-from seqgen.certificates.reading import Claim, Proof, read_proof
+from seqgen.certificates.reading import Claim, Proof
 from seqgen.core.arguments import require_position
+from seqgen.core.budget import Budget
 from seqgen.core.game import Game
 from seqgen.core.positions import Position, Sum, brief, parts_of
-from seqgen.core.registry import get_game
-from seqgen.errors import CheckFailed, SeqgenError
-from seqgen.oeis.bfile import read_file
-from seqgen.support.files import FilePath
+from seqgen.errors import CheckFailed, SeqgenError, Undecided
 
-_MOST_OPTIONS = 2_000_000
+# What an option counts for in the default budget, which begins again with each fact.
+_WORK_PER_OPTION = 20
 
 
 @dataclass(frozen=True)
@@ -37,50 +37,41 @@ class Checked:
     misere: bool
     claims: list[Claim]
     facts: int
+    basis: str = "moves"
 
     def __repr__(self) -> str:
         return f"<certificate for {self.game} holds: {len(self.claims):,} claims from {self.facts:,} facts>"
 
 
-def check(path: FilePath, *, bfile: FilePath | None = None) -> Checked:
-    """Check a certificate. It raises CheckFailed, naming the position, unless every claim is proved.
-
-    With `bfile`, the claims must also give each term of that table of remoteness.
-    """
-    proof = read_proof(path)
-    checked = check_proof(proof, get_game(proof.game))
-    if bfile is not None:
-        table = read_file(bfile)
-        proved = {position: -1 if moves is None else moves for position, _, moves in proof.claims}
-        for position, term in enumerate(table.terms, table.first or 0):
-            if proved.get(position) != term:
-                found = proved.get(position, "nothing")
-                raise CheckFailed(
-                    f"at position {brief(position)}, {bfile} has {brief(term)}; the certificate proves {found}"
-                )
-    return checked
-
-
-def check_proof(proof: Proof, game: Game) -> Checked:
-    checker = _Checker(proof, game)
-    subject: Position = None
-    try:
-        for claim in proof.claims:
-            subject = claim.position
-            checker.check_claim(claim)
-        for kind, facts in proof.facts.items():
-            for subject in facts:
-                checker.check_fact(kind, subject)
-    except Exception as error:
-        # A fact about something that is no position can make the move function raise anything.
-        reason = error if isinstance(error, SeqgenError) else f"the move function raises {type(error).__name__}"
-        raise CheckFailed(f"the certificate fails at position {brief(subject)}: {reason}") from None
+def check_proof(proof: Proof, game: Game, budget: Budget | None = None) -> Checked:
+    """It raises CheckFailed if the certificate is false, and Undecided if the budget runs out first."""
+    checker = _Checker(proof, game, budget or Budget())
+    for claim in proof.claims:
+        checker.run(claim.position, partial(checker.check_claim, claim))
+    for kind, facts in proof.facts.items():
+        for position in facts:
+            checker.run(position, partial(checker.check_fact, kind, position))
     return Checked(game.name, proof.misere, proof.claims, sum(map(len, proof.facts.values())))
 
 
 class _Checker:
-    def __init__(self, proof: Proof, game: Game) -> None:
-        self.facts, self.misere, self.game = proof.facts, proof.misere, game
+    def __init__(self, proof: Proof, game: Game, budget: Budget) -> None:
+        self.facts, self.misere, self.game, self.budget = proof.facts, proof.misere, game, budget
+
+    def run(self, position: Position, check: Callable[[], None]) -> None:
+        self.budget.begin_position()
+        try:
+            check()
+        except Undecided as error:
+            raise Undecided(
+                f"the certificate is not checked: at position {brief(position)}, {error}", position
+            ) from None
+        except MemoryError:
+            raise
+        except Exception as error:
+            # A fact about something that is no position can make the move function raise anything.
+            reason = error if isinstance(error, SeqgenError) else f"the move function raises {type(error).__name__}"
+            raise CheckFailed(f"the certificate fails at position {brief(position)}: {reason}") from None
 
     def holds(self, kind: str, position: Position, bound: float) -> bool:
         """Whether the certificate states this fact, or a stronger one."""
@@ -123,11 +114,10 @@ class _Checker:
 
     def options(self, position: Position) -> Iterator[Position]:
         """A move in a sum is a move in one part."""
-        parts, work = parts_of(position), 0
+        parts = parts_of(position)
         for index, part in enumerate(parts):
             for option in self.game(part):
-                if (work := work + len(parts)) > _MOST_OPTIONS:
-                    raise CheckFailed("it has too many options to check")
+                self.budget.spend(1, _WORK_PER_OPTION * len(parts))
                 yield self.standard(Sum(*parts[:index], option, *parts[index + 1 :]) if len(parts) > 1 else option)
 
     def standard(self, position: Position) -> Position:

@@ -1,25 +1,22 @@
-"""`prove`: writes down the part of the solver's argument that some claims need."""
+"""Writes down the part of the solver's argument that some claims need."""
 
 import heapq
 import json
-from collections.abc import Iterable
-from itertools import count, islice
+from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 from seqgen.certificates.checking import check_proof
 from seqgen.certificates.reading import FORMAT, KINDS, MOST_BYTES, MOST_DEPTH, VERSION, proof_from
-from seqgen.core.arguments import parts_named
 from seqgen.core.budget import Budget
-from seqgen.core.game import OUTCOME_NAMES, Game
-from seqgen.core.positions import Position, Sum, brief, joined
-from seqgen.core.registry import get_game
-from seqgen.engines.jobs import Job, Number
+from seqgen.core.game import Game
+from seqgen.core.measures.base import OUTCOME_NAMES
+from seqgen.core.positions import Position, Sum, brief
 from seqgen.errors import BadInput, Undecided
 from seqgen.solvers.moves import Mover
 from seqgen.solvers.reference import undecided_at
 from seqgen.solvers.retrograde import NEVER
 from seqgen.solvers.scores import WIN, ScoreSolver, outcome_of, remoteness_of
-from seqgen.support.files import FilePath, is_own, require_writable, whole_file
 from seqgen.support.machine import require_memory
 from seqgen.support.numerals import MOST_TYPED_DIGITS, size_text
 from seqgen.support.reporting import report_progress
@@ -30,74 +27,45 @@ _LEAST_CLAIM_BYTES = 20
 _CLAIM_MEMORY = 4000
 
 
-def prove(
-    game: str | Game,
-    *positions: Position,
-    path: FilePath | None = None,
-    start: Number | None = None,
-    limit: Number | None = None,
-    terms: Number | None = None,
-    misere: bool = False,
-    budget: Number | None = None,
-    force: bool = False,
-) -> Certificate:
-    """A certificate of the outcome and remoteness of a position, a sum, or a table up to `limit`.
-
-    It is returned as JSON data, and written to `path` if that is given. It raises Undecided with no proof.
-
-    >>> certificate = prove("tribulations", 106)
-    >>> certificate["outcome"], certificate["remoteness"]
-    ('N', 9)
-    """
-    game = get_game(game)
-    job = Job.of({"start": start, "limit": limit, "terms": terms, "budget": budget})
-    if bool(positions) == job.is_bounded:
-        raise BadInput("give either a position, or --limit or --terms for a table")
-    if path is not None:
-        force = force or is_own(path, FORMAT.encode())
-        require_writable(path, force)
-    if positions:
-        certificate = _certificate(game, [joined(parts_named(game, positions))], misere, job.budget)
-        certificate["position"], certificate["outcome"], certificate["remoteness"] = certificate.pop("table")[0]
-    else:
-        first, stop = job.span(game)
-        certificate = table_certificate(
-            game, range(first, first + (job.terms or 0) if stop is None else stop), misere, job.budget
-        )
-    if path is not None:
-        text = certificate_text(certificate)
-        with whole_file(path, force) as stream:
-            stream.write(text)
+def position_certificate(game: Game, position: Position, misere: bool, budget: Budget) -> Certificate:
+    certificate = _certificate(game, [position], misere, budget)
+    certificate["position"], certificate["outcome"], certificate["remoteness"] = certificate.pop("table")[0]
     return certificate
 
 
-def table_certificate(game: Game, ranks: range, misere: bool, budget: int | None) -> Certificate:
+def table_certificate(game: Game, ranks: range, misere: bool, budget: Budget) -> Certificate:
     if len(ranks) * _LEAST_CLAIM_BYTES > MOST_BYTES:
         raise BadInput(f"a certificate for {len(ranks):,} positions would pass the limit of {size_text(MOST_BYTES)}")
     require_memory(len(ranks) * _CLAIM_MEMORY, f"a certificate for {len(ranks):,} positions")
-    positions = ranks if game.positions is None else islice(iter(game.space), ranks.start, ranks.stop)
-    return _certificate(game, list(positions), misere, budget)
+    positions = list(game.space.positions(ranks.start, ranks.stop))
+    if not positions:
+        raise BadInput(f"{game.name} has no position in this range")
+    return _certificate(game, positions, misere, budget, game.space.labels(ranks.start, positions))
 
 
-def _certificate(game: Game, positions: list[Position], misere: bool, options: int | None) -> Certificate:
-    budget = Budget(options)
+def _certificate(
+    game: Game, positions: list[Position], misere: bool, budget: Budget, labels: Sequence[Position] | None = None
+) -> Certificate:
     mover = Mover(game, budget)
     solver = ScoreSolver(mover.real_options, misere, budget, keep_floors=True)
     standard = [mover.standard(position) for position in positions]
     table = []
     for index, position in enumerate(positions):
         try:
-            budget.renew()
-            score = solver.score(standard[index], True, standard, index)
+            budget.begin_position()
+            score = solver.score(standard[index], True, standard if game.space.has_neighbours else (), index)
         except Undecided as error:
-            raise undecided_at(position, error) from None
+            if labels is None:
+                raise undecided_at(position, error) from None
+            raise undecided_at(labels[index], error, game.space.describe(labels[index])) from None
         table.append([_encoded(position), OUTCOME_NAMES[outcome_of(score)], remoteness_of(score) if score else None])
         report_progress(index, len(positions))
-    mover.budget = Budget()
+    # Writing a proof down, and checking it, go over no position that the search has not paid for.
+    mover.budget = Budget(clock=budget.clock)
     facts = _Extraction(solver, mover).facts(standard)
     top = {"format": FORMAT, "version": VERSION, "game": game.name, "misere": misere}
     certificate = top | dict.fromkeys(("position", "outcome", "remoteness")) | {"table": table} | facts
-    check_proof(proof_from(certificate), game)
+    check_proof(proof_from(certificate), game, mover.budget)
     return certificate
 
 
@@ -120,7 +88,7 @@ class _Extraction:
         }
 
     def _options(self, position: Position) -> list[Position]:
-        self.mover.budget.renew()
+        self.mover.budget.begin_position()
         return self.mover.real_options(position)
 
     def _score(self, position: Position) -> int:

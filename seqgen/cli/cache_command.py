@@ -1,8 +1,8 @@
 import click
 
+from seqgen.api.cache import cache_info, clear_cache
 from seqgen.cli import options
-from seqgen.cli.output import print_json, print_table, remark
-from seqgen.oeis.references import cache_info, clear_cache
+from seqgen.cli.output import print_json, print_table, remark, say
 from seqgen.support.numerals import size_text
 
 
@@ -28,6 +28,6 @@ def command(action: str, clear: bool, form: str) -> None:
         print_json(vars(info) | {"folder": str(info.folder)})
         return
     copies = info.entries | ({"dumps for identify": info.dumps} if info.dumps else {})
-    click.echo(f"{info.folder}: {size_text(info.size) if copies else 'empty'}")
+    say(f"{info.folder}: {size_text(info.size) if copies else 'empty'}")
     if copies:
         print_table([("copy", "fetched"), *copies.items()], "<<", "  ")

@@ -1,4 +1,4 @@
-from typing import Unpack
+from typing import Any
 
 import click
 
@@ -7,7 +7,6 @@ from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table, remark
 from seqgen.cli.progress import progress
 from seqgen.core.positions import show
-from seqgen.engines.jobs import Options
 
 
 @click.command("census")
@@ -16,9 +15,9 @@ from seqgen.engines.jobs import Options
 @click.option(
     "--checkpoint", type=click.Path(), metavar="FILE", help="Save progress here, and resume or extend from it."
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster; `local` starts one.")
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
 @options.format_option()
-def command(game: str, checkpoint: str | None, scheduler: str | None, form: str, **given: Unpack[Options]) -> None:
+def command(game: str, checkpoint: str | None, scheduler: str | None, form: str, **given: Any) -> None:
     """Count each value, and find its first position.
 
     --sequence is outcome (the default), remoteness, suspense or grundy. With no bound it covers 1,001 positions.
@@ -28,10 +27,10 @@ def command(game: str, checkpoint: str | None, scheduler: str | None, form: str,
       seqgen census epstein --limit 1e6
       seqgen census tribulations --sequence remoteness --limit 1e8 --checkpoint run.checkpoint
     """
-    with progress(f"counting {game}"):
+    with progress(f"counting {game}", given["seconds"]):
         result = census(game, checkpoint=checkpoint, scheduler=scheduler, **given)
     if form == "json":
-        print_json({"counts": result.counts, "first": result.first})
+        print_json({"counts": result.counts, "first": result.first, "basis": result.basis})
         return
     total = sum(result.counts.values())
     rows = [

@@ -1,6 +1,8 @@
 import click
 
-from seqgen.certificates.checking import check
+from seqgen.api.check import check
+from seqgen.cli import options
+from seqgen.cli.output import say
 from seqgen.cli.progress import progress
 from seqgen.core.positions import brief
 from seqgen.support.numerals import counted
@@ -14,7 +16,8 @@ from seqgen.support.numerals import counted
     metavar="FILE",
     help="Also check that the certificate proves each remoteness in this b-file.",
 )
-def command(file: str, bfile: str | None) -> None:
+@options.budget
+def command(file: str, bfile: str | None, budget: int | None, seconds: float | None) -> None:
     """Check a certificate against the game's move function alone.
 
     A certificate for a plugin's game needs the same --plugin: the file itself can load nothing.
@@ -23,9 +26,9 @@ def command(file: str, bfile: str | None) -> None:
     Example:
       seqgen check googol.json
     """
-    with progress(f"checking {file}"):
-        checked = check(file, bfile=bfile)
-    game = checked.game + " (misère)" * checked.misere
+    with progress(f"checking {file}", seconds):
+        checked = check(file, bfile=bfile, budget=budget, seconds=seconds)
+    game = f"{checked.game} (misère)" if checked.misere else checked.game
     (position, outcome, remoteness), last = checked.claims[0], checked.claims[-1].position
     if len(checked.claims) > 1:
         span = f"{len(checked.claims):,} positions, {brief(position)} to {brief(last)}"
@@ -34,6 +37,6 @@ def command(file: str, bfile: str | None) -> None:
         claim = f"{brief(position)} is " + (
             "a draw" if remoteness is None else f"{outcome}, with remoteness {remoteness}"
         )
-    click.echo(f"The certificate holds ({counted(checked.facts, 'fact')}): in {game}, {claim}.")
+    say(f"The certificate holds ({counted(checked.facts, 'fact')}): in {game}, {claim}.")
     if bfile:
-        click.echo(f"It proves every term of {bfile}.")
+        say(f"It proves every term of {bfile}.")

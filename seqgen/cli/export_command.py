@@ -22,14 +22,14 @@ from seqgen.support.numerals import counted, size_text
 def command(target: str, path: str | None, **given: Any) -> None:
     """Write a b-file that is fit to submit, whole or not at all.
 
-    For an entry, the terms are first checked against the reference at hand. Nothing is sent to the OEIS.
+    For an entry, the terms are first checked against its cached or bundled copy. Nothing is sent to the OEIS.
 
     \b
     Examples:
       seqgen export A006019 --limit 9999
       seqgen export subtraction:1,3,4 --limit 1000 -o steps.txt
     """
-    with progress(f"exporting {target}"):
+    with progress(f"exporting {target}", given["seconds"]):
         done = export(target, path, **given)
     indices = f"n = {done.offset}..{done.offset + done.terms - 1}"
     remark(

@@ -1,10 +1,10 @@
 import click
 
+from seqgen.api.fetch import fetch
 from seqgen.cli import options
-from seqgen.cli.output import print_wrapped, report_error, worst_status
+from seqgen.cli.output import print_wrapped, report_error, say, worst_status
 from seqgen.cli.progress import progress
 from seqgen.errors import SeqgenError
-from seqgen.oeis.references import fetch
 from seqgen.support.numerals import counted
 
 
@@ -30,7 +30,7 @@ def command(a_numbers: tuple[str, ...], offline: bool) -> int:
             continue
         kind = "an uploaded b-file" if entry.uploaded else "no upload: the b-file is synthesized from the entry"
         print_wrapped(f"{entry.id} {entry.name}")
-        click.echo(f"  {counted(entry.available, 'term')}, offset {entry.offset}; {kind}.")
+        say(f"  {counted(entry.available, 'term')}, offset {entry.offset}; {kind}.")
         if entry.dead:
-            click.echo("  The entry is dead: withdrawn, or wrong.")
+            say("  The entry is dead: withdrawn, or wrong.")
     return worst_status(statuses)

@@ -1,13 +1,13 @@
 """The top-level command, which loads a subcommand's module only when it is called."""
 
 from importlib import import_module
-from typing import Any
 
 import click
 
-import seqgen.api as _api  # noqa: F401
-from seqgen.core.plugins import load_plugin
-from seqgen.errors import unknown_name
+from seqgen.api.list import load_plugin
+from seqgen.cli.output import report_error, show_remarks
+from seqgen.errors import BadInput, SeqgenError, unknown_name
+from seqgen.support.long_numbers import long_numbers
 from seqgen.version import __version__
 
 COMMANDS = (
@@ -36,37 +36,36 @@ class _Commands(click.Group):
         name = cmd_name.lower()
         if name in COMMANDS:
             command: click.Command = import_module(f"seqgen.cli.{name}_command").command
+            if _PLUGIN not in command.params:
+                command.params.append(_PLUGIN)
             return command
         if ctx.resilient_parsing or name.startswith("-"):
             return None
         raise unknown_name("command", cmd_name, COMMANDS)
 
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError as error:
-            # Without its number, click does not turn this into exit status 1.
-            raise BrokenPipeError from error
 
-
-def _load_plugins(_context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> tuple[str, ...]:
+def _load_plugins(context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> None:
     for path in paths:
         load_plugin(path)
-    return paths
+    context.meta.setdefault("plugins", []).extend(paths)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.option(
-    "--plugin",
-    "plugins",
+_PLUGIN = click.Option(
+    ["--plugin"],
     multiple=True,
     type=click.Path(),
     metavar="FILE.py",
     callback=_load_plugins,
+    expose_value=False,
     help="Load the games of a Python file. May be repeated.",
 )
+
+
+@click.group(
+    cls=_Commands, params=[_PLUGIN], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, prog_name="seqgen")
-def seqgen(plugins: tuple[str, ...]) -> None:
+def seqgen() -> None:
     """Proved integer sequences from impartial games, checked against the OEIS.
 
     \b
@@ -78,3 +77,22 @@ def seqgen(plugins: tuple[str, ...]) -> None:
     Exit status: 0 done, 1 a difference or a failed check, 2 bad input, 3 undecided or no reference,
     130 interrupted.
     """
+
+
+def run_command_line(arguments: list[str]) -> int:
+    try:
+        with show_remarks(), long_numbers():
+            return int(seqgen.main(arguments, "seqgen", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        return report_error(BadInput(" ".join(error.format_message().split())))
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except SeqgenError as error:
+        return report_error(error)
+    except MemoryError:
+        return report_error(BadInput("the machine ran out of memory; ask for less"))
+    except OSError as error:
+        return report_error(BadInput(str(error)))

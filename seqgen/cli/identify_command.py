@@ -1,11 +1,12 @@
 import shlex
 from dataclasses import replace
+from typing import Any
 
 import click
 
 from seqgen.api.identify import identify
 from seqgen.cli import options
-from seqgen.cli.output import print_json, print_wrapped, remark
+from seqgen.cli.output import print_json, print_wrapped, remark, say
 from seqgen.cli.progress import progress
 
 
@@ -18,18 +19,10 @@ from seqgen.cli.progress import progress
 )
 @options.refresh
 @options.offline
+@options.seconds
 @options.format_option()
 @click.pass_context
-def command(
-    context: click.Context,
-    query: tuple[str, ...],
-    sequence: str | None,
-    misere: bool,
-    most: int,
-    refresh: bool,
-    offline: bool,
-    form: str,
-) -> None:
+def command(context: click.Context, /, query: tuple[str, ...], form: str, **given: Any) -> None:
     """Find the OEIS entries that hold some terms, or any sequence of a game.
 
     It searches a cached copy of the OEIS's stripped.gz and names.gz (about 40 MB), which it downloads once.
@@ -40,9 +33,9 @@ def command(
       seqgen identify octal:0.77
     """
     text = " ".join(options.without_options(query))
-    with progress("searching"):
-        found = identify(text, sequence=sequence, misere=misere, most=most, refresh=refresh, offline=offline)
-    plugins = "".join(f" --plugin {shlex.quote(path)}" for path in context.find_root().params["plugins"])
+    with progress("searching", given["seconds"]):
+        found = identify(text, **given)
+    plugins = "".join(f" --plugin {shlex.quote(path)}" for path in context.meta["plugins"])
     found = [replace(match, command=match.command.replace("seqgen", "seqgen" + plugins, 1)) for match in found]
     if form == "json":
         print_json([vars(match) for match in found])
@@ -52,6 +45,8 @@ def command(
         words = [f"{match.agreeing} terms{f' of {match.sequence}' if match.sequence else ''} agree"]
         if match.shift:
             words.append(f"the entry has {abs(match.shift)} {'more' if match.shift > 0 else 'fewer'} at the start")
-        click.echo(f"  {'; '.join(words + ['later ones differ'] * match.diverges)}.\n  {match.command}")
+        if match.diverges:
+            words.append("later ones differ")
+        say(f"  {'; '.join(words)}.\n  {match.command}")
     if not found:
         remark("No entry holds these terms.")

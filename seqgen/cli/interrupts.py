@@ -5,15 +5,38 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from seqgen.support.files import discard_unfinished
 
-INTERRUPTED = 130
+_INTERRUPTED = 128 + signal.SIGINT
 _GRACE_SECONDS = 0.5
 _SHOW_CURSOR = b"\x1b[?25h\n"
 
+interrupted = threading.Event()
 
-def watch_for_interrupts() -> None:
+
+@contextmanager
+def watch_for_interrupts() -> Iterator[None]:
+    """A library that is interrupted may raise something else, or nothing. The command ends as interrupted anyway."""
+
+    def note(_number: int, _frame: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    # A command that was started with Ctrl-C ignored keeps to that.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, note)
+    _start_watchdog()
+    try:
+        yield
+    finally:
+        if interrupted.is_set():
+            raise KeyboardInterrupt
+
+
+def _start_watchdog() -> None:
     # Windows cannot wake a thread through a pipe; there, Python's own handling has to do.
     if sys.platform == "win32":
         return
@@ -32,7 +55,7 @@ def _end_after_interrupt(reader: int) -> None:
     while signal.SIGINT not in os.read(reader, 64):
         pass
     time.sleep(_GRACE_SECONDS)
-    _end(INTERRUPTED)
+    _end(_INTERRUPTED)
 
 
 def _end(status: int) -> None:

@@ -1,15 +1,12 @@
 """The arguments and options that commands share, with their shell completion."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 import click
 
-from seqgen.core.registry import get_game, list_families, list_games
-from seqgen.engines.jobs import ENGINES
-from seqgen.errors import BadInput, SeqgenError
-from seqgen.sequences.views import LISTS, TABLES, sequences_of
+from seqgen.api.list import describe_all, families, sequence_names, views_of_tables
+from seqgen.errors import BadInput
 from seqgen.support.numerals import parse_number
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -26,39 +23,28 @@ def without_options(arguments: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def complete_games(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    names = [name for game in list_games() for name in (game.name, *game.aliases)]
-    return sorted(
-        name
-        for name in {*names, *(each.example_name for each in list_families() if each.example)}
-        if name.startswith(typed.lower())
-    )
+    names = [name for each in describe_all() for name in (each.game.name, *each.game.aliases)]
+    names += [f"{each.name}:{each.example}" for each in families()]
+    return sorted(name for name in set(names) if name.startswith(typed.lower()))
 
 
 def _targets(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    entries = [
-        entry.id for game in list_games() for entry in game.entries if typed and entry.id.startswith(typed.upper())
-    ]
-    return complete_games(context, parameter, typed) + sorted(entries)
+    entries = {entry.id for each in describe_all() for entry in each.game.entries}
+    matching = sorted(each for each in entries if typed and each.startswith(typed.upper()))
+    return complete_games(context, parameter, typed) + matching
 
 
 def _sequences(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    names = [*LISTS, *TABLES]
-    with suppress(SeqgenError):
-        named = context.params.get("target") or context.params.get("game") or next(iter(context.args), "")
-        names = ["outcome", *sequences_of(get_game(named if isinstance(named, str) else ""))]
-    if typed.partition(":")[0] in TABLES:
-        names += [f"{table}:{step}" for table in TABLES for step in ("first", "records", "where=")]
+    named = context.params.get("target") or context.params.get("game") or next(iter(context.args), "")
+    names = sequence_names(named if isinstance(named, str) else None)
+    table = typed.partition(":")[0]
+    names += [view for view in views_of_tables() if view.partition(":")[0] == table]
     return sorted(name for name in names if name.startswith(typed.lower()))
 
 
 def number_option(name: str, help: str, metavar: str = "N") -> Decorator:
-    def read(context: click.Context, _parameter: click.Parameter, text: str | None) -> int | None:
-        try:
-            return None if text is None or context.resilient_parsing else parse_number(text)
-        except BadInput as error:
-            raise BadInput(f"{name}: {error}") from None
-
-    return click.option(name, metavar=metavar, callback=read, help=help)
+    # click names the option when its type raises a ValueError, which BadInput is.
+    return click.option(name, type=parse_number, metavar=metavar, help=help)
 
 
 def format_option(*choices: str) -> Decorator:
@@ -91,24 +77,30 @@ sequence = click.option(
     "--sequence", metavar="NAME", shell_complete=_sequences, help="Which sequence, such as p-positions or grundy:first."
 )
 misere = click.option("--misere", is_flag=True, help="The player who cannot move wins.")
-budget = number_option("--budget", "How many options the solver may generate. The default grows with the job.")
+seconds = click.option(
+    "--seconds", type=click.FloatRange(0, min_open=True), metavar="N", help="Stop after this long, as undecided."
+)
+budget = together(
+    number_option("--budget", "How many options the solver may generate. The default grows with the job."), seconds
+)
+position = click.option("--position", is_flag=True, help="For a game with start=: positions are given, and not n.")
+engine_choice = click.option(
+    "--engine",
+    type=click.Choice(["auto", "reference", "kernel"], case_sensitive=False),
+    default="auto",
+    help="reference uses the move function alone, and assumes nothing.",
+)
 limit = number_option("--limit", "The last position to cover: 1000, 1e6, 10^6 or 2**20.")
 bounds = together(
     number_option("--start", "The first position to cover."),
     limit,
     number_option("--terms", "The first K terms, in place of --limit.", "K"),
 )
-engine = together(
-    click.option(
-        "--engine", type=click.Choice(ENGINES, case_sensitive=False), default="auto", help="All give the same answer."
-    ),
-    budget,
-    number_option("--jobs", "Threads. The default is all cores."),
-)
+engine = together(engine_choice, budget, number_option("--jobs", "How many cores to use. The default is all."))
 job = together(sequence, bounds, misere, engine)
 offline = click.option("--offline", is_flag=True, help="Never use the network. SEQGEN_OFFLINE=1 does the same.")
-refresh = click.option("--refresh", is_flag=True, help="Ask the OEIS again, even with a copy at hand.")
-against = click.option("--against", metavar="A-NUMBER", help="The entry to hold the target against.")
+refresh = click.option("--refresh", is_flag=True, help="Ask the OEIS again, even with a cached or bundled copy.")
+against = click.option("--against", metavar="A-NUMBER", help="The entry to compare the target with.")
 bfile = click.option(
     "--bfile", type=click.Path(), metavar="FILE", help="Compare with this b-file, CSV file or list of terms."
 )

@@ -9,19 +9,42 @@ from typing import Any
 
 import click
 
+from seqgen.cli.interrupts import interrupted
+from seqgen.cli.streams import discard_output_to, is_terminal, standard_output
 from seqgen.core.positions import Sum
-from seqgen.errors import SeqgenError
+from seqgen.errors import BadInput, SeqgenError
 from seqgen.support.reporting import log
 from seqgen.support.text import printable
 
 
+def say(text: str = "", *, bold: bool = False, end: str = "\n", is_plain: bool = False) -> bool:
+    """Print part of the result, and return whether anyone is reading. A reader who leaves changes no exit status."""
+    stream = standard_output()
+    try:
+        if is_plain:
+            stream.write(text + end)
+            stream.flush()
+        else:
+            click.echo((click.style(text, bold=True) if bold else text) + end, nl=False)
+    except OSError as error:
+        discard_output_to(stream)
+        if isinstance(error, BrokenPipeError):
+            return False
+        raise BadInput(f"cannot print the result: {error.strerror}") from None
+    return True
+
+
 def remark(text: str, colour: str | None = None) -> None:
-    # `sys.stderr` is named, since a progress bar replaces it in order to print above itself.
-    click.secho(printable(text), file=sys.stderr, fg=colour)
+    try:
+        # `sys.stderr` is named, since a progress bar replaces it in order to print above itself.
+        click.secho(printable(text), file=sys.stderr, fg=colour)
+    except OSError:
+        discard_output_to(sys.stderr)
 
 
 def report_error(error: SeqgenError) -> int:
-    remark(f"seqgen: {error}", "red")
+    if not interrupted.is_set():
+        remark(f"seqgen: {error}", "red")
     return error.exit_status
 
 
@@ -68,7 +91,7 @@ def _plain(position: Any) -> Any:
 
 
 def print_json(data: Any) -> None:
-    click.echo(as_json(data))
+    say(as_json(data))
 
 
 def print_table(rows: Sequence[Sequence[str]], alignment: str, indent: str = "") -> None:
@@ -76,15 +99,15 @@ def print_table(rows: Sequence[Sequence[str]], alignment: str, indent: str = "")
     widths = [max(len(click.unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
         cells = [f"{cell:{side}{width}}" for cell, side, width in zip(row, alignment, widths, strict=True)]
-        click.secho(indent + "  ".join(cells).rstrip(), bold=True if number == 0 else None)
+        say(indent + "  ".join(cells).rstrip(), bold=number == 0)
 
 
 def print_wrapped(text: str, indent: str = "") -> None:
     """Lines are folded only on a terminal, so that a script can search them."""
-    if sys.stdout.isatty():
+    if is_terminal(sys.stdout):
         import shutil
         import textwrap
 
         width = min(shutil.get_terminal_size().columns, 110) - 1
         text = textwrap.fill(text, width - len(indent), break_on_hyphens=False, break_long_words=False)
-    click.echo("\n".join(indent + line for line in text.split("\n")))
+    say("\n".join(indent + line for line in text.split("\n")))

@@ -1,12 +1,11 @@
-from typing import Unpack
+from typing import Any
 
 import click
 
 from seqgen.api.period import DEFAULT_LIMIT, period
 from seqgen.cli import options
-from seqgen.cli.output import print_json, print_wrapped
+from seqgen.cli.output import print_json, print_wrapped, say
 from seqgen.cli.progress import progress
-from seqgen.engines.jobs import Options
 from seqgen.errors import Undecided
 
 
@@ -15,7 +14,7 @@ from seqgen.errors import Undecided
 @options.number_option("--limit", f"The largest heap to compute. The default is {DEFAULT_LIMIT:,}.")
 @options.engine
 @options.format_option()
-def command(game: str, form: str, **given: Unpack[Options]) -> None:
+def command(game: str, form: str, **given: Any) -> None:
     """Prove the period of an octal or finite subtraction game.
 
     \b
@@ -23,14 +22,13 @@ def command(game: str, form: str, **given: Unpack[Options]) -> None:
       seqgen period kayles
       seqgen period octal:0.16 --limit 1e6
     """
-    with progress(f"seeking a period of {game}"):
+    with progress(f"seeking a period of {game}", given["seconds"]):
         found = period(game, **given)
     if form == "json":
-        print_json({"period": found.period, "start": found.start, "proved": found.proved, "bound": found.bound})
+        print_json({name: getattr(found, name) for name in ("period", "start", "proved", "bound", "basis")})
     elif found.proved:
-        click.secho(f"{found.game} has period {found.period}, from heap {found.start} on.", bold=True)
-        print_wrapped(f"Proved from the heaps up to {found.bound}: {found.argument}")
+        say(f"{found.game} has period {found.period}, from heap {found.start} on.", bold=True)
+        proviso = ", if its declared structure is true" if found.basis == "sample" else ""
+        print_wrapped(f"Proved from the heaps up to {found.bound}{proviso}: {found.argument}")
     if not found.proved:
-        raise Undecided(
-            f"no period of {found.game} is proved by the heaps up to {found.bound:,}; --limit searches further"
-        )
+        raise Undecided(f"{found.game}: {found.argument[0].lower()}{found.argument[1:-1]}")

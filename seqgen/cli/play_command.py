@@ -1,16 +1,18 @@
 import sys
 from collections import Counter
+from typing import Any
 
 import click
 
+from seqgen.api.list import describe
 from seqgen.api.play import Board, play
 from seqgen.cli import options
-from seqgen.cli.output import print_wrapped
+from seqgen.cli.output import print_wrapped, say
 from seqgen.cli.progress import progress
-from seqgen.cli.wording import in_moves, move_text, position_text
+from seqgen.cli.streams import standard_input
+from seqgen.cli.wording import in_moves, move_text, position_text, print_pictures
 from seqgen.core.game import Game
-from seqgen.core.positions import Position
-from seqgen.core.registry import get_game
+from seqgen.core.positions import Position, escaped
 from seqgen.errors import BadInput
 
 _MOST_LISTED = 30
@@ -31,9 +33,11 @@ class _Leave(Exception):
     show_default=True,
     help="Who starts.",
 )
+@options.position
 @options.misere
+@options.engine_choice
 @options.budget
-def command(game: str, positions: tuple[str, ...], first: str, misere: bool, budget: int | None) -> None:
+def command(game: str, positions: tuple[str, ...], first: str, misere: bool, **given: Any) -> None:
     """Play a position, or a sum of several, against the solver.
 
     \b
@@ -41,9 +45,9 @@ def command(game: str, positions: tuple[str, ...], first: str, misere: bool, bud
       seqgen play tribulations 4
       seqgen play kayles 5 7 --first seqgen
     """
-    chosen = get_game(game)
+    chosen = describe(game).game
     with progress("thinking"):
-        board = play(chosen, *options.without_options(positions), misere=misere, budget=budget)
+        board = play(chosen, *options.without_options(positions), misere=misere, **given)
     print_wrapped(f"{chosen.name}: {chosen.rule} Whoever cannot move {'wins' if misere else 'loses'}.")
     print_wrapped(_HELP)
     your_parity = int(first != "you")
@@ -53,14 +57,14 @@ def command(game: str, positions: tuple[str, ...], first: str, misere: bool, bud
             if not board.options(1):
                 winner = "You win" if is_your_turn == misere else "seqgen wins"
                 stuck = "You have" if is_your_turn else "seqgen has"
-                click.secho(f"\n{stuck} no move from {position_text(board.position)}. {winner}.", bold=True)
+                say(f"\n{stuck} no move from {position_text(board.position)}. {winner}.", bold=True)
                 return
             if is_your_turn:
                 _your_turn(board, chosen)
             else:
                 _solvers_turn(board)
     except _Leave:
-        click.echo("Goodbye.")
+        say("Goodbye.")
 
 
 def _solvers_turn(board: Board) -> None:
@@ -68,20 +72,21 @@ def _solvers_turn(board: Board) -> None:
         solution = board.solution()
     move = board.options(1)[0] if solution.best_move is None else solution.best_move
     doubt = " (it has no proof here, and guesses)" if solution.best_move is None else ""
-    click.echo(f"seqgen plays {move_text(board.position, move)}{doubt}.")
+    say(f"seqgen plays {move_text(board.position, move)}{doubt}.")
     board.move(*move)
 
 
 def _your_turn(board: Board, game: Game) -> None:
     here, moves = board.position, board.options(_MOST_LISTED + 1)
-    click.secho(f"\nPosition: {position_text(here)}", bold=True)
+    say(f"\nPosition: {position_text(here)}", bold=True)
+    print_pictures(game, here)
     with progress("thinking"):
         if board.solution().outcome == "draw":
-            click.echo("This is a proved draw: with best play, the game never ends.")
+            say("This is a proved draw: with best play, the game never ends.")
     for number, move in enumerate(moves[:_MOST_LISTED], 1):
-        click.echo(f"  [{number}] {move_text(here, move)}")
+        say(f"  [{number}] {move_text(here, move)}")
     if len(moves) > _MOST_LISTED:
-        click.echo("  ...and more: type the position to move to.")
+        say("  ...and more: type the position to move to.")
     while True:
         answer = _ask()
         try:
@@ -98,17 +103,17 @@ def _your_turn(board: Board, game: Game) -> None:
                 continue
             else:
                 _move(board, game, answer, moves[:_MOST_LISTED])
-                click.echo(f"You play {move_text(here, board.position)}.")
+                say(f"You play {move_text(here, board.position)}.")
             return
         except BadInput as error:
             print_wrapped(f"Sorry: {error}. Try again, or type help.")
 
 
 def _ask() -> str:
-    click.echo("Your move: ", nl=False)
-    line = sys.stdin.buffer.readline().decode("utf-8", "replace")
+    is_read = say("Your move: ", end="")
+    line = standard_input().readline().decode("utf-8", "replace") if is_read else ""
     if not line or not sys.stdin.isatty():
-        click.echo(line.strip())
+        say(escaped(line.strip()))
     if not line or line.strip().lower() in ("q", "quit", "exit"):
         raise _Leave
     return line.strip()
@@ -122,7 +127,7 @@ def _hint(board: Board) -> None:
         "P": f"you lose{in_moves(solution)} against best play; try {move}.",
         "draw": f"{move} keeps the draw.",
     }
-    click.echo(f"Hint: {hints[solution.outcome] if move else 'the solver has no proof here.'}")
+    say(f"Hint: {hints[solution.outcome] if move else 'the solver has no proof here.'}")
 
 
 def _move(board: Board, game: Game, answer: str, listed: list[list[Position]]) -> None:

@@ -13,6 +13,7 @@ from seqgen.cli.progress import progress
 @options.output_option("A .png or .svg file.", required=True)
 @click.option("--proof", metavar="POSITION", help="Draw the proof graph of one position.")
 @click.option("--differences", is_flag=True, help="Draw the reference, with verify's differences marked.")
+@options.position
 @options.against
 @options.bfile
 @options.offline
@@ -30,6 +31,6 @@ def command(target: str, path: str, **given: Any) -> None:
       seqgen plot A006019 --differences -o errata.png
       seqgen plot tribulations --proof 4 -o proof.png
     """
-    with progress(f"drawing {target}"):
+    with progress(f"drawing {target}", given["seconds"]):
         plot(target, path, **given)
     remark(f"Wrote {path}.")

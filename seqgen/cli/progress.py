@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from seqgen.cli.alarm import alarm_after
 from seqgen.support.reporting import progress_listener
 
 _DELAY_SECONDS = 1.0
@@ -48,11 +49,13 @@ class Bar:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Bar]:
+def progress(label: str, seconds: float | None = None) -> Iterator[Bar]:
+    """Wraps a command's work: with a bar, and with an alarm for `--seconds`."""
     bar = Bar(label)
     token = progress_listener.set(bar.report)
     try:
-        yield bar
+        with alarm_after(seconds):
+            yield bar
     finally:
         progress_listener.reset(token)
         bar.close()

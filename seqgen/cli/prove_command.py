@@ -2,10 +2,9 @@ from typing import Any
 
 import click
 
-from seqgen.certificates.proving import certificate_text, prove
-from seqgen.certificates.reading import KINDS
+from seqgen.api.prove import count_facts, prove, text_of
 from seqgen.cli import options
-from seqgen.cli.output import remark
+from seqgen.cli.output import remark, say
 from seqgen.cli.progress import progress
 from seqgen.support.numerals import counted
 
@@ -15,6 +14,7 @@ from seqgen.support.numerals import counted
 @click.argument("positions", nargs=-1, metavar="[POSITION]...")
 @options.output_option("Where to write the certificate. The default is standard output.")
 @options.bounds
+@options.position
 @options.misere
 @options.budget
 def command(game: str, positions: tuple[str, ...], path: str | None, **given: Any) -> None:
@@ -25,10 +25,10 @@ def command(game: str, positions: tuple[str, ...], path: str | None, **given: An
       seqgen prove tribulations 10^100 -o googol.json
       seqgen prove epstein --limit 1000 -o table.json
     """
-    with progress(f"proving {game}"):
+    with progress(f"proving {game}", given["seconds"]):
         certificate = prove(game, *options.without_options(positions), path=path, **given)
     if path is None:
-        click.echo(certificate_text(certificate).decode(), nl=False)
+        say(text_of(certificate).decode(), end="", is_plain=True)
         return
     if "table" in certificate:
         claim = counted(len(certificate["table"]), "position")
@@ -36,4 +36,4 @@ def command(game: str, positions: tuple[str, ...], path: str | None, **given: An
         claim = certificate["outcome"] + (
             f", remoteness {certificate['remoteness']}" if certificate["outcome"] != "draw" else ""
         )
-    remark(f"Wrote {path}: {claim}, from {counted(sum(len(certificate[kind]) for kind in KINDS), 'fact')}.")
+    remark(f"Wrote {path}: {claim}, from {counted(count_facts(certificate), 'fact')}.")

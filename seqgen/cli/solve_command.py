@@ -1,13 +1,15 @@
-import sys
+from typing import Any
 
 import click
 
+from seqgen.api.list import describe
 from seqgen.api.solve.solving import MOST_OPTIONS_SHOWN, Solution, solve
 from seqgen.cli import options
-from seqgen.cli.output import print_json, print_table
+from seqgen.cli.output import print_json, print_table, say
 from seqgen.cli.progress import progress
-from seqgen.cli.wording import in_moves, move_text, position_text, value_text
-from seqgen.core.registry import get_game
+from seqgen.cli.streams import standard_input
+from seqgen.cli.wording import in_moves, move_text, position_text, print_pictures, value_text
+from seqgen.core.game import Game
 from seqgen.errors import BadInput, Undecided
 from seqgen.support.numerals import counted, size_text
 from seqgen.support.text import decoded
@@ -19,14 +21,16 @@ _MOST_INPUT_BYTES = 100_000_000
 @options.game_argument
 @click.argument("positions", nargs=-1, required=True, metavar="POSITION...")
 @click.option("--explain", is_flag=True, help="Also print the line of best play, and each option with its value.")
+@options.position
 @options.misere
+@options.engine_choice
 @options.budget
 @options.format_option()
-def command(game: str, positions: tuple[str, ...], explain: bool, misere: bool, budget: int | None, form: str) -> None:
+def command(game: str, positions: tuple[str, ...], form: str, **given: Any) -> None:
     """Say who wins, how fast, and by which move.
 
     Several positions are a sum of games, 3,5 is one position with two heaps, and - reads positions from
-    standard input.
+    standard input. For a game with start=, a number n is its n-th starting position.
 
     \b
     Examples:
@@ -34,26 +38,31 @@ def command(game: str, positions: tuple[str, ...], explain: bool, misere: bool, 
       seqgen solve factor-replace 2 4 7 11
       seqgen solve wythoff 3,5
     """
-    words = [word for each in options.without_options(positions) for word in (_piped(game) if each == "-" else [each])]
-    with progress(f"solving {game}"):
-        solution = solve(game, *words, misere=misere, budget=budget, explain=explain)
+    chosen, explain = describe(game).game, given["explain"]
+    words = [
+        word for each in options.without_options(positions) for word in (_piped(chosen) if each == "-" else [each])
+    ]
+    with progress(f"solving {game}", given["seconds"]):
+        solution = solve(chosen, *words, **given)
+    names_starts = chosen.start is not None and not given["position"]
+    subject = f"n = {' + '.join(words)}" if names_starts else None
     if form == "json":
-        data = _fields(solution, "outcome", "remoteness", "grundy", "best_move")
+        data = _fields(solution, "outcome", "remoteness", "grundy", "best_move", "basis")
         if explain:
             listed = [_fields(option, "position", "outcome", "remoteness", "grundy") for option in solution.options]
             data |= {"line": solution.line, "options": listed}
         print_json(data)
     elif solution.outcome != "unknown":
-        _print_result(solution)
+        _print_result(chosen, solution, subject)
         if explain:
             _print_explanation(solution)
     if solution.reason:
-        raise Undecided(solution.reason)
+        raise Undecided(f"{subject}: {solution.reason}" if subject else solution.reason)
 
 
-def _piped(game: str) -> list[str]:
-    commas_separate = get_game(game).space.has_numbers
-    content = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1)
+def _piped(game: Game) -> list[str]:
+    commas_separate = game.space.has_numbers
+    content = standard_input().read(_MOST_INPUT_BYTES + 1)
     if len(content) > _MOST_INPUT_BYTES:
         raise BadInput(f"standard input is larger than the limit of {size_text(_MOST_INPUT_BYTES)}")
     lines = (line.partition("#")[0] for line in decoded(content, "standard input").split("\n"))
@@ -65,8 +74,9 @@ def _fields(solution: Solution, *names: str) -> dict[str, object]:
     return {name: getattr(solution, name) for name in names}
 
 
-def _print_result(solution: Solution) -> None:
-    click.echo(f"{position_text(solution.position)} is {value_text(solution)}.")
+def _print_result(game: Game, solution: Solution, subject: str | None) -> None:
+    say(f"{f'{subject}: ' if subject else ''}{position_text(solution.position)} is {value_text(solution)}.")
+    print_pictures(game, solution.position)
     move = None if solution.best_move is None else move_text(solution.position, solution.best_move)
     if solution.outcome == "draw":
         text = "Neither player can force a win" + (f"; {move} keeps the draw." if move else ".")
@@ -75,7 +85,8 @@ def _print_result(solution: Solution) -> None:
     else:
         resistance = f"; {move} holds out longest." if move and solution.remoteness else "."
         text = f"The first player loses, and the second player wins{in_moves(solution)}{resistance}"
-    click.secho(text, bold=True)
+    say(text, bold=True)
+    print_pictures(game, solution.best_move or [])
 
 
 def _print_explanation(solution: Solution) -> None:
@@ -83,17 +94,17 @@ def _print_explanation(solution: Solution) -> None:
     if solution.line:
         is_whole = solution.remoteness == len(solution.line)
         length = counted(len(solution.line), "move") if is_whole else f"{counted(len(solution.line), 'move')} shown"
-        click.echo(f"\nBest play ({length}):\n  " + " -> ".join(map(position_text, line)))
+        say(f"\nBest play ({length}):\n  " + " -> ".join(map(position_text, line)))
     if solution.options:
-        click.echo()
+        say()
         rows = [
             (
                 move_text(solution.position, option.position),
                 value_text(option),
-                "best" * (option.position == solution.best_move),
+                "best" if option.position == solution.best_move else "",
             )
             for option in solution.options
         ]
         print_table([("option", "for the opponent, it is", ""), *rows], "<<<")
         if len(rows) == MOST_OPTIONS_SHOWN:
-            click.echo(f"Only the first {MOST_OPTIONS_SHOWN} options are shown.")
+            say(f"Only the first {MOST_OPTIONS_SHOWN} options are shown.")

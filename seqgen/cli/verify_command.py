@@ -1,15 +1,16 @@
 from collections import Counter
-from typing import Unpack
+from typing import Any
 
 import click
 
 from seqgen.api.verify.verdicts import Verdict
-from seqgen.api.verify.verifying import verify, verify_all
+from seqgen.api.verify.verifying import require_valid_options, verify, verify_all
 from seqgen.cli import options
-from seqgen.cli.output import print_json, print_table, print_wrapped, remark, report_error, worst_status
+from seqgen.cli.output import print_json, print_table, print_wrapped, remark, report_error, say, worst_status
 from seqgen.cli.progress import progress
-from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput, SeqgenError
+from seqgen.support.clock import Clock
+from seqgen.support.machine import core_count
 from seqgen.support.numerals import brief_number, counted
 
 _EXIT_STATUS = {"match": 0, "errata": 0, "differs": 1, "undecided": 3, "no-reference": 3}
@@ -36,7 +37,7 @@ def command(
     refresh: bool,
     offline: bool,
     form: str,
-    **given: Unpack[Options],
+    **given: Any,
 ) -> int:
     """Compare computed terms with the OEIS.
 
@@ -49,15 +50,17 @@ def command(
       seqgen verify subtract-square --against A030193
       seqgen verify --all
     """
-    job = Job.of(given)
+    require_valid_options(given)
     if everything == bool(targets):
         raise BadInput("name what to verify, or give --all, but not both")
-    if everything and (against or bfile or job.sequence or job.misere or job.start is not None):
+    if everything and (against or bfile or given["sequence"] or given["misere"] or given["start"] is not None):
         raise BadInput("--all takes each entry's own sequence and reference: name a target for the other options")
     verdicts, statuses = [], []
-    with progress("verifying"):
+    with progress("verifying", given["seconds"]):
+        # One clock runs for all the targets.
+        given["seconds"] = Clock(given["seconds"])
         if everything:
-            verdicts = verify_all(refresh=refresh, offline=offline, processes=job.threads, **given)
+            verdicts = verify_all(refresh=refresh, offline=offline, processes=given["jobs"] or core_count(), **given)
         for target in targets:
             try:
                 verdicts += verify(target, against=against, bfile=bfile, refresh=refresh, offline=offline, **given)
@@ -81,18 +84,18 @@ def _as_data(verdict: Verdict) -> dict[str, object]:
 
 
 def _status(verdict: Verdict) -> str:
-    return click.style(verdict.status, fg=_COLOURS.get(verdict.status)) + ", partly checked" * verdict.partly_checked
+    status = click.style(verdict.status, fg=_COLOURS.get(verdict.status))
+    return f"{status}, partly checked" if verdict.partly_checked else status
 
 
 def _print_verdict(verdict: Verdict) -> None:
-    click.echo(f"{verdict.id + ' ' if verdict.id else ''}{verdict.game} {verdict.sequence}: {_status(verdict)}")
+    say(f"{verdict.id + ' ' if verdict.id else ''}{verdict.game} {verdict.sequence}: {_status(verdict)}")
     if verdict.source:
         extent = f"Compared {verdict.compared:,} of {counted(verdict.available, 'term')} against {verdict.against}"
         print_wrapped(f"{extent}; engine: {verdict.method or 'none'}.", "  ")
     if differences := verdict.differences:
-        click.echo(
-            f"  {counted(len(differences), 'difference')}{', beginning' * (len(differences) > _DIFFERENCES_SHOWN)}:"
-        )
+        is_cut = len(differences) > _DIFFERENCES_SHOWN
+        say(f"  {counted(len(differences), 'difference')}{', beginning' if is_cut else ''}:")
         rows = [
             ["-" if cell is None else brief_number(cell) for cell in row] for row in differences[:_DIFFERENCES_SHOWN]
         ]
@@ -102,14 +105,14 @@ def _print_verdict(verdict: Verdict) -> None:
 
 
 def _print_summary(verdicts: list[Verdict]) -> None:
-    def inferred(verdict: Verdict) -> bool:
-        return any(note.startswith("Inferred") for note in verdict.notes)
+    def game_of(verdict: Verdict) -> str:
+        is_inferred = any(note.startswith("Inferred") for note in verdict.notes)
+        return f"{verdict.game} *" if is_inferred else verdict.game
 
     rows = [
-        (each.id or "", each.game + " *" * inferred(each), f"{each.compared:,}", f"{each.available:,}", _status(each))
-        for each in verdicts
+        (each.id or "", game_of(each), f"{each.compared:,}", f"{each.available:,}", _status(each)) for each in verdicts
     ]
-    click.echo()
+    say()
     print_table([("entry", "game", "compared", "of", "status"), *rows], "<<>><")
     counts = ", ".join(f"{count} {status}" for status, count in Counter(each.status for each in verdicts).items())
     sources = " and ".join(sorted({each.source for each in verdicts if each.source}))

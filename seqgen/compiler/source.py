@@ -35,7 +35,7 @@ def outside_value(function: FunctionType, name: str) -> object:
             return cells[name].cell_contents
         except ValueError:
             return UNDEFINED
-    return function.__globals__.get(name, function.__builtins__.get(name, UNDEFINED))
+    return function.__globals__.get(name, function.__builtins__.get(name, UNDEFINED))  # type: ignore[attr-defined]
 
 
 def _parse_file_of(function: FunctionType) -> ast.Module:

@@ -1,18 +1,43 @@
-"""What a search may spend before it gives up: options, memory and, by default, time."""
+"""What a search may spend before it gives up. Only this module decides when an allowance begins again.
+
+A stated budget is a number of options for the whole job. The default is an amount of *work*, which begins again
+whenever the job advances. Work is counted and not timed: its unit is one plain option, and costlier things count
+for more. So a busy machine gives the same answers as an idle one.
+"""
 
 import math
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from time import monotonic
+from bisect import bisect_left
+from collections.abc import Callable
+from enum import Enum, auto
+from math import inf
+from time import monotonic, thread_time
+from typing import TypeVar
 
 from seqgen.core.positions import Position, Sum
 from seqgen.errors import Undecided
+from seqgen.support.clock import Clock
 from seqgen.support.machine import available_memory
 
-DEFAULT_OPTIONS = 60_000_000
-DEFAULT_SECONDS = 18
+T = TypeVar("T")
+
+DEFAULT_WORK = 60_000_000
 DEFAULT_BYTES = 1_000_000_000
+BYTES_PER_POSITION = 160
+# What a move function computes between its options cannot be counted, so the default also ends after this much
+# processor time. That does not pass while other programs have the core, and ordinary work ends well before it.
+PROCESSOR_SECONDS = 24.0
+_SECONDS_BETWEEN_LOOKS = 0.05
+_WORK_PER_POSITION_SEARCHED = 8
+
+
+class Pace(Enum):
+    """What counts as an advance."""
+
+    EACH_POSITION = auto()
+    # A search for the terms of a list, which may have no more.
+    EACH_TERM = auto()
+    NEVER = auto()
 
 
 def footprint(position: Position) -> int:
@@ -30,34 +55,76 @@ def footprint(position: Position) -> int:
 
 
 class Budget:
-    """A given number of options holds for a whole job. The default is renewed whenever the job advances."""
+    """Solvers report what they do, and get Undecided when it is too much. `spent` counts their options."""
 
-    def __init__(self, options: int | None = None) -> None:
-        self.is_default = options is None
-        self.spent = 0
-        # In a search for terms, only a term that is found counts as an advance.
-        self.searching = False
-        self._most_spent: float = DEFAULT_OPTIONS if options is None else options
-        self._deadline = math.inf
+    def __init__(self, stated: int | None = None, clock: Clock | None = None, pace: Pace = Pace.EACH_POSITION) -> None:
+        self.stated, self.clock, self.pace = stated, clock or Clock(), pace
+        self.spent = self._work = 0
+        self._most_spent = inf if stated is None else stated
+        self._most_work = self._most_busy = inf
         self._whole_room = DEFAULT_BYTES
-        if options is not None and options > DEFAULT_OPTIONS:
+        if stated is not None and stated > DEFAULT_WORK:
             self._whole_room = max(DEFAULT_BYTES, available_memory() * 6 // 10)
-        self.renew()
+        self._open_attempts = 0
+        self._companions: list[Budget] = []
+        self._busy = self._next_look = 0.0
+        self._processor_at_look = thread_time()
+        self._renew()
 
-    def renew(self) -> None:
+    def companion(self, pace: Pace | None = None) -> "Budget":
+        """The same again for another back end, so that one that gives up takes nothing from the next."""
+        other = Budget(self.stated, self.clock, pace or self.pace)
+        self._companions.append(other)
+        return other
+
+    def _renew(self) -> None:
         self._room = self._whole_room
-        if self.is_default:
-            self._most_spent = self.spent + DEFAULT_OPTIONS
-            self._deadline = monotonic() + DEFAULT_SECONDS
+        self._timed_from = monotonic()
+        if self.stated is None:
+            self._most_work = self._work + DEFAULT_WORK
+            self._most_busy = self._busy + PROCESSOR_SECONDS
 
-    def renew_unless_searching(self) -> None:
-        if not self.searching:
-            self.renew()
+    def begin_position(self) -> None:
+        if self.pace is Pace.EACH_POSITION and not self._open_attempts:
+            self._renew()
 
-    def spend(self, options: int) -> None:
+    def read_position(self) -> None:
+        """Begin the next position of a sequence. In a search it has a price, even if it has no options."""
+        if self.pace is not Pace.EACH_POSITION:
+            self.hold(BYTES_PER_POSITION)
+            self.spend(1, _WORK_PER_POSITION_SEARCHED)
+        elif not self._open_attempts:
+            self._renew()
+
+    def term_found(self) -> None:
+        if self.pace is Pace.EACH_TERM:
+            self._renew()
+        for other in self._companions:
+            other.term_found()
+
+    def spend(self, options: int, work: int) -> None:
         self.spent += options
-        if self.spent > self._most_spent or monotonic() > self._deadline:
+        self._work += work
+        if self.spent > self._most_spent or self._work > self._most_work:
             raise Undecided("the budget ran out")
+        if monotonic() > self._next_look:
+            self._look_at_the_clocks()
+
+    def _look_at_the_clocks(self) -> None:
+        self.clock.check()
+        self._count_processor_time()
+        if self._busy > self._most_busy:
+            raise Undecided("the budget ran out, on a slow move function")
+        self._next_look = min(monotonic() + _SECONDS_BETWEEN_LOOKS, self.clock.deadline)
+
+    def _count_processor_time(self) -> None:
+        now, processor = monotonic(), thread_time()
+        self._busy += max(0.0, min(processor - self._processor_at_look, now - self._timed_from))
+        self._timed_from, self._processor_at_look = now, processor
+
+    def refund(self, options: int, work: int) -> None:
+        self.spent -= options
+        self._work -= work
 
     def hold(self, size: int) -> None:
         """Charge for memory; a negative size gives it back."""
@@ -69,24 +136,60 @@ class Budget:
         """Charge for keeping so many positions like this one, and return the bytes. A huge one is slow, too."""
         size = 32 + position.bit_length() // 7 if type(position) is int else footprint(position)
         if size > 256:
-            self.spend(size // 64 + (size // 128) ** 2)
+            cost = size // 64 + (size // 128) ** 2
+            self.spend(cost, cost)
         size = size * copies + overhead
         self._room -= size
         if self._room < 0:
             raise Undecided("the budget ran out of memory")
         return size
 
-    @contextmanager
-    def attempt(self, options: float = math.inf, share: float = 1.0) -> Iterator[None]:
-        """Run a block on at most `options`, and `share` of what is left. Running out only ends the block."""
-        saved = self._most_spent, self._deadline, self._room
-        now = monotonic()
+    def pay_for_scan(self, width: int, work_of: Callable[[int], float], bytes_of: Callable[[int], int]) -> int:
+        """Pay ahead for as many as possible of `width` positions that need no options, and return how many.
+
+        Paying ahead keeps the answer independent of how the positions are later cut into timed calls. Against a
+        stated budget, a position counts as one option at most.
+        """
+
+        def is_too_many(number: int) -> bool:
+            work = work_of(number)
+            is_too_large = self.stated is None and bytes_of(number) > DEFAULT_BYTES
+            return (
+                is_too_large or self.spent + min(work, number) > self._most_spent or self._work + work > self._most_work
+            )
+
+        affordable = bisect_left(range(1, width + 1), True, key=is_too_many) if is_too_many(width) else width
+        if not affordable:
+            raise Undecided("the budget ran out")
+        work = math.ceil(work_of(affordable))
+        self.spent += min(work, affordable)
+        self._work += work
+        self._timed_from = monotonic()
+        return affordable
+
+    def attempt(
+        self, task: Callable[[], T], options: float = inf, *, share: float = 1.0, seconds: float = inf
+    ) -> T | None:
+        """The result of a task, or None if it needs more than `options`, or than `share` of what is left.
+
+        `seconds` bounds its processor time. A task whose result matters must therefore not return None.
+        """
+        self._count_processor_time()
+        saved = self._most_spent, self._most_work, self._most_busy, self._room
         self._most_spent = self.spent + min(options, share * (self._most_spent - self.spent))
-        self._deadline = now + share * (self._deadline - now)
+        self._most_work = self._work + share * (self._most_work - self._work)
+        self._most_busy = self._busy + min(seconds, share * (self._most_busy - self._busy))
         self._room = int(share * self._room)
+        self._open_attempts += 1
         try:
-            yield
+            return task()
         except Undecided:
-            pass
+            return None
         finally:
-            self._most_spent, self._deadline, self._room = saved
+            self._open_attempts -= 1
+            self._most_spent, self._most_work, self._most_busy, self._room = saved
+
+    def extra(self, task: Callable[[], T], options: float, *, share: float = 1.0) -> T | None:
+        """An attempt at something that a result can do without. It counts as a position of its own."""
+        self.begin_position()
+        return self.attempt(task, options, share=share)

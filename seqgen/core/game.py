@@ -3,19 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from seqgen.core.positions import Position, escaped
 from seqgen.core.spaces import space_for
 from seqgen.core.spaces.base import Space
 from seqgen.core.structures.base import MoveFunction, Structure
 from seqgen.errors import BadInput, call_user_code
-
-Measure: TypeAlias = Literal["outcome", "remoteness", "suspense", "grundy"]
-
-# Outcomes as table values. ENDLESS is also the remoteness or suspense of play that never ends.
-P, N, ENDLESS = 0, 1, -1
-OUTCOME_NAMES = {P: "P", N: "N", ENDLESS: "draw"}
 
 
 @dataclass(frozen=True)

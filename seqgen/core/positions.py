@@ -91,7 +91,7 @@ def _literal_or_word(text: str) -> Position:
 def show(position: Position) -> str:
     """A position in full, on one line and without control characters, as `parse_position` reads it."""
     if isinstance(position, int):
-        return digits_of(position)
+        return digits_of(int(position))
     if isinstance(position, Sum):
         return " + ".join(map(show, position.parts)) or "nothing"
     if is_tuple_of_numbers(position):

@@ -11,6 +11,7 @@ from seqgen.core.game import Entry, Game
 from seqgen.core.positions import show
 from seqgen.errors import BadInput, unknown_name, user_code_error
 from seqgen.support.anumbers import is_a_number, parse_a_number
+from seqgen.support.long_numbers import long_numbers
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def is_built_in(candidate: Game | Family) -> bool:
     return candidate in _built_in
 
 
+@long_numbers()
 def get_game(name: str | Game) -> Game:
     """The game with this name, such as "tribulations" or "octal:0.137"."""
     if isinstance(name, Game):

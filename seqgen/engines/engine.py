@@ -1,260 +1,174 @@
-"""The one place that chooses between the reference solver and the kernels."""
+"""Asks the back ends for a job's values, cheapest first."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
-from importlib import import_module
-from itertools import count, islice
-from typing import TYPE_CHECKING, Any
+import operator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, count, islice, tee
+from typing import TypeVar
 
-from seqgen.core.blocks import Block
-from seqgen.core.budget import DEFAULT_BYTES, Budget
-from seqgen.core.game import Game, Measure
+from seqgen.core.blocks import Block, Tally
+from seqgen.core.budget import BYTES_PER_POSITION, Pace
+from seqgen.core.game import Game
+from seqgen.core.measures.base import Measure
 from seqgen.core.positions import Position
-from seqgen.core.registry import is_built_in
-from seqgen.core.structures.octal import Octal
-from seqgen.core.structures.prime_signature import PrimeSignature
-from seqgen.core.structures.put_or_take import PutOrTake
-from seqgen.core.structures.subtraction import Subtraction
-from seqgen.engines.checks import Audit, check_leading_moves
+from seqgen.engines.audit import Audit
+from seqgen.engines.back_ends.base import CANNOT, BackEnd, Request
+from seqgen.engines.history import History
 from seqgen.engines.jobs import Job
-from seqgen.errors import BadInput, Undecided
-from seqgen.solvers.reference import BYTES_PER_POSITION, Reference, undecided_at
-from seqgen.support.arithmetic import least_with_same_signature
-from seqgen.support.machine import require_memory
-from seqgen.support.reporting import log, report_progress
+from seqgen.errors import CannotServe, Undecided
+from seqgen.solvers.reference import undecided_at
+from seqgen.support.machine import fits_in_memory, require_memory
 
-if TYPE_CHECKING:
-    from seqgen.compiler.jit import Array
-    from seqgen.kernels.base import Kernel, WindowKernel
-
-# Loading numba and a kernel takes about as long as the reference solver does for this many options.
-_STARTUP_OPTIONS = 1_500_000
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A kernel that can serve a game, the fewest positions that repay loading it, and where it must stop."""
-
-    path: str
-    break_even: int
-    has_windows: bool = False
-    reach: int = 1 << 61
-
-
-def offer_for(game: Game, measure: Measure, misere: bool) -> Offer | None:
-    structure = game.structure
-    if isinstance(structure, PrimeSignature):
-        return Offer("signatures.SignatureKernel", 60_000, True, 10**16) if game.first >= 1 else None
-    if isinstance(structure, PutOrTake) and measure in ("outcome", "remoteness"):
-        return Offer("put_or_take.kernel.PutOrTakeKernel", 30_000, True)
-    if isinstance(structure, Subtraction) and measure in ("outcome", "grundy"):
-        few = len(list(islice(structure.up_to(1 << 61 if structure.finite else 1 << 40), 64))) < 64
-        sizes = (1 << bits for bits in count(8))
-        size = next(n for n in sizes if n * (6 + sum(1 for _ in structure.up_to(n))) > _STARTUP_OPTIONS)
-        return (
-            Offer("subtraction.FewStepsKernel", size, reach=1 << 40) if few else Offer("subtraction.SieveKernel", size)
-        )
-    if isinstance(structure, Octal) and measure in ("outcome", "grundy") and not misere:
-        return Offer("octal.OctalKernel", 600)
-    if game.compile and game.positions is None and measure != "suspense" and abs(game.first) < 1 << 60:
-        return Offer("compiled.CompiledKernel", 0)
-    return None
-
-
-def reference_for(game: Game, misere: bool, budget: Budget) -> Reference:
-    """The reference solver, on signatures if the game declares that it may be."""
-    if game.structure and not is_built_in(game):
-        check_leading_moves(game)
-    reduces = isinstance(game.structure, PrimeSignature)
-    return Reference(game, misere, budget, least_with_same_signature if reduces else None)
+T = TypeVar("T")
+_FIRST_STAGE = 256
 
 
 class Engine:
-    """The values of one measure of one game, for one job. Ranges are of ranks, and leave out `stop`."""
+    """The values of one game under one convention, for one job. It owns the job's budget and its audit.
 
-    def __init__(self, game: Game, measure: Measure, misere: bool, job: Job) -> None:
-        if measure == "grundy" and misere:
-            raise BadInput("there are no Grundy values in misère play")
-        self.game, self.measure, self.misere, self.job = game, measure, misere, job
-        self.budget = Budget(job.budget)
-        self.kernel: Kernel | None = None
-        self._audit = None if is_built_in(game) else Audit(game, measure, misere)
-        if job.engine == "reference":
-            self.reference, self.offer = Reference(game, misere, self.budget), None
-            return
-        self.reference = reference_for(game, misere, self.budget)
-        self.offer = offer_for(game, measure, misere)
-        if not self.offer and game.compile:
-            log.warning(f"{game.name} runs in Python: compile=True serves one heap, and not suspense")
-        elif not self.offer and job.engine == "kernel":
-            raise BadInput(f"no kernel gives the {'misère ' * misere}{measure} of {game.name}; use --engine auto")
+    Ranges are of ranks, and leave out `stop`. A block's positions are their labels.
+    """
+
+    def __init__(
+        self, game: Game, misere: bool, job: Job, kinds: Sequence[type[BackEnd]], pace: Pace = Pace.EACH_POSITION
+    ) -> None:
+        self.game, self.misere, self.job = game, misere, job
+        self.budget = job.new_budget(pace)
+        self.audit = Audit(game, misere, job.new_budget(Pace.NEVER))
+        self.back_ends = [kind(self) for kind in kinds]
+        self._serving: dict[Measure, list[BackEnd]] = {}
+        self._last_used: tuple[BackEnd, Measure] | None = None
 
     @property
     def name(self) -> str:
         """The value of `--engine` that stands for what has been used."""
-        return "kernel" if self.kernel else "reference"
+        return self._last_used[0].kind if self._last_used else "reference"
 
     @property
     def method(self) -> str:
-        if self.kernel:
-            return f"kernel ({self.kernel.name})"
-        return "reference (on prime signatures)" if self.reference.mover.reduce else "reference"
+        return self._last_used[0].method(self._last_used[1]) if self._last_used else "reference"
 
-    @property
-    def assurance(self) -> str | None:
-        """What was done about trusting a plugin's word, if the values rest on it."""
-        return self._audit.summary() if self._audit else None
+    def serving(self, measure: Measure) -> list[BackEnd]:
+        if measure not in self._serving:
+            self._serving[measure] = [each for each in self.back_ends if each.serves(measure)]
+        return self._serving[measure]
 
-    def choose(self, start: int, stop: int) -> None:
-        """Load the kernel if it pays for this range, and refuse a range that cannot fit in memory."""
-        offer = self.offer
-        if offer and stop > offer.reach:
-            if self.job.engine == "kernel":
-                raise BadInput(f"the kernel of {self.game.name} serves positions below {offer.reach:,}")
-            self.kernel = None
-        elif offer and not self.kernel:
-            size = stop - (start if offer.has_windows else self.game.first)
-            if self.job.engine == "kernel" or size >= offer.break_even:
-                self._load(offer)
-        if self.kernel:
-            size = self.kernel.memory(start, stop)
-        else:
-            size = 0 if self.reference.mover.reduce else BYTES_PER_POSITION * (stop - start)
-        if self.budget.searching and self.budget.is_default and size > DEFAULT_BYTES:
-            position = next(self._positions(start, None), None)
-            raise undecided_at(position, Undecided("the budget ran out of memory"))
-        require_memory(size, f"the {self.measure} of {self.game.name} for {stop - start:,} positions")
+    def may_use(self, back_end: BackEnd, measure: Measure) -> bool:
+        return self.audit.allows(back_end.assumption(measure))
 
-    def _positions(self, start: int, stop: int | None) -> Iterator[Position]:
-        if self.game.positions is None:
-            return count(start) if stop is None else iter(range(start, stop))
-        return islice(iter(self.game.space), start, stop)
+    def note_use(self, back_end: BackEnd, measure: Measure) -> None:
+        self._last_used = back_end, measure
+        self.audit.rely_on(back_end.assumption(measure))
 
-    def _load(self, offer: Offer) -> None:
-        from seqgen.errors import CannotServe
+    def _by_cost(self, measure: Measure, cost: Callable[[BackEnd], float]) -> Iterator[BackEnd]:
+        serving = self.serving(measure).copy()
+        for price, place in sorted(zip(map(cost, serving), count(), strict=False)):
+            if price != CANNOT and self.may_use(serving[place], measure):
+                yield serving[place]
 
-        module, name = offer.path.rsplit(".", 1)
-        kind = getattr(import_module(f"seqgen.kernels.{module}"), name)
+    def _has_second_chance(self, failed: BackEnd) -> bool:
+        """A stated budget is for the reference solver, which must not prove more than the engine does."""
+        return self.budget.stated is not None and failed is not self.back_ends[-1]
+
+    def value(self, measure: Measure, position: Position) -> int:
+        for back_end in self._by_cost(measure, lambda each: each.cost_at(measure, position)):
+            try:
+                value = back_end.value(measure, position)
+            except CannotServe:
+                continue
+            except Undecided:
+                if self._has_second_chance(back_end):
+                    continue
+                raise
+            self.note_use(back_end, measure)
+            return value
+        raise AssertionError("the last back end serves everything")
+
+    def blocks_at(self, measure: Measure, positions: Iterable[Position]) -> Iterator[Block]:
+        """The values of any positions, in order."""
+        asked, unanswered = tee(positions)
+        leading = list(islice(asked, 1))
+        if not leading:
+            return
+        back_end = next(self._by_cost(measure, lambda each: each.cost_along(measure, leading[0])))
         try:
-            self.kernel = kind(self.game, self.measure, self.misere, self.job.threads, self.budget)
-        except CannotServe as reason:
-            self._give_up_kernel(reason)
+            for block in back_end.blocks_at(measure, chain(leading, asked)):
+                self.note_use(back_end, measure)
+                deque(islice(unanswered, len(block)), maxlen=0)
+                yield block
+        except Undecided as error:
+            raise undecided_at(next(unanswered), error) from None
 
-    def _give_up_kernel(self, reason: Exception) -> None:
-        what = "compile=True" if self.offer and not self.offer.break_even else "the kernel"
-        log.warning(f"{self.game.name} falls back to Python, since {what} cannot serve: {reason}")
-        self.kernel = self.offer = None
+    def blocks(self, measure: Measure, start: int, stop: int, began: int | None = None) -> Iterator[Block]:
+        """A whole range. One that cannot fit in memory is refused before any value is given."""
+        return self._blocks(Request(measure, start, stop, start if began is None else began), is_paid_ahead=False)
 
-    def windows(self, start: int, stop: int) -> "WindowKernel | None":
-        """The chosen kernel, ready for this range, if its windows are independent."""
-        if not (self.kernel and self.offer and self.offer.has_windows):
-            return None
-        from seqgen.errors import CannotServe
-        from seqgen.kernels.base import WindowKernel
-
-        kernel = self.kernel
-        assert isinstance(kernel, WindowKernel)
-        try:
-            kernel.prepare(start, stop)
-        except CannotServe as reason:
-            self._give_up_kernel(reason)
-            return None
-        if self._audit:
-            self._audit.independent(start, stop, kernel.value)
-        return kernel
-
-    def blocks(
-        self, start: int, stop: int | None, *, may_end_early: bool = False, reporting: bool = True
+    def blocks_in_stages(
+        self, measure: Measure, start: int, stop: int | None, began: int | None = None
     ) -> Iterator[Block]:
-        """If the reader may stop early, the range is taken in growing stages, each with its own engine."""
-        if stop is not None and not may_end_early:
-            self.choose(start, stop)
-            blocks = self._stage(start, stop)
-            return self._reporting(blocks, stop - start) if reporting else blocks
-        return self._stages(start, stop)
-
-    def _stages(self, start: int, stop: int | None) -> Iterator[Block]:
-        width, is_compiled = 256, False
+        """For a reader that may stop early: the range is taken in growing stages, each by its cheapest back end."""
+        width, began = _FIRST_STAGE, start if began is None else began
         while stop is None or start < stop:
-            end = start + width if stop is None else min(stop, start + width)
-            self.choose(start, end)
-            for block in self._stage(start, end):
-                if self.kernel and not is_compiled:
-                    # The time that numba took is no part of the search.
-                    is_compiled = True
-                    self.budget.renew()
+            request = Request(measure, start, start + width if stop is None else min(stop, start + width), began)
+            for block in self._blocks(request, is_paid_ahead=self.budget.pace is not Pace.EACH_POSITION):
                 yield block
                 start += len(block)
-                if self.kernel and self.budget.searching:
-                    try:
-                        self.budget.spend(0 if self.budget.is_default else len(block))
-                    except Undecided as error:
-                        raise undecided_at(start, error) from None
-            if start < end:
+            if start == request.start:
                 return
-            width *= 2
+            width = max(_FIRST_STAGE, 2 * (start - request.start))
 
-    def _reporting(self, blocks: Iterator[Block], total: int) -> Iterator[Block]:
-        done = 0
-        for block in blocks:
-            done += len(block)
-            report_progress(done, total)
-            yield block
+    def _blocks(self, request: Request, *, is_paid_ahead: bool) -> Iterator[Block]:
+        def labelled(back_end: BackEnd, request: Request) -> Iterator[tuple[int, Block]]:
+            rank = request.start
+            for block in back_end.blocks(request):
+                block.positions = self.game.space.labels(rank, block.positions)
+                rank += len(block)
+                yield rank, block
 
-    def _stage(self, start: int, stop: int) -> Iterator[Block]:
-        if start >= stop:
+        return (block for _, block in self._serve(request, labelled, is_paid_ahead))
+
+    def tallies(self, request: Request, history: History | None) -> Iterator[tuple[int, Tally]]:
+        """Each stretch's tally, with the rank after it. First positions are ranks."""
+        return self._serve(request, lambda back_end, rest: back_end.tallies(rest, history), False)
+
+    def _serve(
+        self, request: Request, produce: Callable[[BackEnd, Request], Iterator[tuple[int, T]]], is_paid_ahead: bool
+    ) -> Iterator[tuple[int, T]]:
+        """Results, each with the rank after it. Where one back end stops, the next goes on."""
+        if request.start >= request.stop:
             return
-        if kernel := self.windows(start, stop):
-            yield from kernel.blocks(start, stop)
-            return
-        if self.kernel:
-            from seqgen.errors import CannotServe
-
+        stopped: BackEnd | None = None
+        for back_end in self._by_cost(request.measure, operator.methodcaller("cost", request)):
             try:
-                recall = getattr(self.kernel, "recall", None)
-                if self._audit and not recall:
-                    self._audit.moves(self.game.first, stop)
-                for block in self.kernel.blocks(self.game.first, stop):
-                    if self._audit and len(block):
-                        self._audit.table(block, recall)
-                    if len(block) and block.positions[-1] >= start:
-                        yield block[max(0, start - block.positions[0]) :]
-                        start = block.positions[-1] + 1
+                rest = self._paid_for(back_end, request) if is_paid_ahead else request
+            except CannotServe:
+                continue
+            try:
+                size = rest.stop - rest.start
+                require_memory(back_end.memory(rest), f"the {rest.measure} of {self.game.name} for {size:,} positions")
+                if stopped:
+                    back_end.catch_up(rest, stopped)
+                for rank, result in produce(back_end, rest):
+                    self.note_use(back_end, request.measure)
+                    request = replace(request, start=rank)
+                    yield rank, result
                 return
-            except CannotServe as reason:
-                self._give_up_kernel(reason)
-            self.choose(self.game.first, stop)
-            # In order, the earlier positions cost a move each; from far up they would be one huge search.
-            for _ in self.reference.blocks(self.measure, range(self.game.first, start)):
-                pass
-        if self._audit and self.reference.mover.reduce:
-            self._audit.independent(start, stop, partial(self.reference.value, self.measure))
-        yield from self.blocks_at(self._positions(start, stop))
+            except CannotServe:
+                stopped = back_end if back_end.needs_earlier_values(request.measure) else stopped
+            except Undecided as error:
+                could_search_reach = fits_in_memory(BYTES_PER_POSITION * (request.stop - request.began))
+                if not (self._has_second_chance(back_end) and could_search_reach):
+                    raise self._undecided_at(request.start, error) from None
+                stopped = back_end
+                self.serving(request.measure).remove(back_end)
 
-    def basis(self, block: Block) -> tuple[Measure, Any]:
-        """What `restore` needs of a block."""
-        if not self.kernel:
-            return self.reference.basis(self.measure, block)
-        return (self.measure, block.values) if block.grundy is None else ("grundy", block.grundy)
+    def _paid_for(self, back_end: BackEnd, request: Request) -> Request:
+        try:
+            return back_end.pay_ahead(request)
+        except Undecided as error:
+            raise self._undecided_at(request.start, error) from None
 
-    def restore(self, measure: Measure, origin: int, arrays: Iterable["Array"], wanted: int) -> int:
-        """Take values that an earlier run proved, from rank `origin` on. Gives the rank to go on from."""
-        if kernel := self.kernel:
-            from seqgen.kernels.base import TableKernel
-
-            assert isinstance(kernel, TableKernel)
-            if kernel.done < origin <= self.game.first:
-                list(kernel.blocks(origin, origin))
-            for array in arrays if kernel.done == origin else ():
-                kernel.restore(measure, array)
-            return max(kernel.done, self.game.first)
-        if self.reference.mover.reduce:
-            return wanted
-        values = (value for array in arrays for value in array.tolist())
-        self.reference.restore(measure, self._positions(origin, None), values)
-        return wanted
-
-    def blocks_at(self, positions: Iterable[Position]) -> Iterator[Block]:
-        """The values of any positions, from the reference solver."""
-        return self.reference.blocks(self.measure, positions)
+    def _undecided_at(self, rank: int, error: Undecided) -> Undecided:
+        label = self.game.space.label_at(rank)
+        return undecided_at(label, error, self.game.space.describe(label))

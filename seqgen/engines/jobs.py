@@ -1,11 +1,11 @@
 """The options that `run`, `census`, `verify`, `export` and `plot` share."""
 
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypedDict
 
-from seqgen.core.game import Game
+from seqgen.core.budget import Budget, Pace
 from seqgen.errors import BadInput, unknown_name
+from seqgen.support.clock import Clock
 from seqgen.support.machine import core_count
 from seqgen.support.numerals import brief_number, parse_number
 
@@ -14,7 +14,6 @@ Number: TypeAlias = int | float | str
 ENGINES = ("auto", "reference", "kernel")
 MOST_POSITIONS = 10**18
 _MOST_THREADS = 1024
-_MOST_SKIPPED = 10**7
 
 
 class Options(TypedDict, total=False):
@@ -27,6 +26,7 @@ class Options(TypedDict, total=False):
     misere: bool
     engine: EngineChoice
     budget: Number | None
+    seconds: Number | None
     jobs: int | None
 
 
@@ -44,8 +44,23 @@ def whole_number(name: str, value: Any, least: int | None = None, most: int | No
     return int(value)
 
 
+def clock_of(seconds: Any) -> Clock:
+    """A clock that is already running."""
+    if seconds is None or isinstance(seconds, Clock):
+        return seconds or Clock()
+    try:
+        length = float(seconds)
+    except (TypeError, ValueError, OverflowError):
+        length = min(whole_number("seconds", seconds) or 0, MOST_POSITIONS)
+    if not length > 0:
+        raise BadInput(f"--seconds must be more than 0, not {length:g}")
+    return Clock(length)
+
+
 @dataclass(frozen=True)
 class Job:
+    """The shared options, checked."""
+
     sequence: str | None = None
     start: int | None = None
     limit: int | None = None
@@ -54,6 +69,7 @@ class Job:
     engine: EngineChoice = "auto"
     budget: int | None = None
     jobs: int | None = None
+    clock: Clock = field(default_factory=Clock)
 
     @classmethod
     def of(cls, options: Options) -> "Job":
@@ -61,7 +77,7 @@ class Job:
         bounds = {"terms": (1, MOST_POSITIONS), "budget": (1, MOST_POSITIONS), "jobs": (1, _MOST_THREADS)}
         for name in ("start", "limit", *bounds):
             given[name] = whole_number(name, given.get(name), *bounds.get(name, (None, None)))
-        job = cls(**given)
+        job = cls(clock=clock_of(given.pop("seconds", None)), **given)
         if job.engine not in ENGINES:
             raise unknown_name("engine", job.engine, ENGINES)
         if job.limit is not None:
@@ -83,28 +99,5 @@ class Job:
     def is_bounded(self) -> bool:
         return self.limit is not None or self.terms is not None
 
-    def span_from(self, first: int, name: str) -> tuple[int, int | None]:
-        """The first number to cover and the one after the last, where the numbers begin at `first`."""
-        for option, value in (("start", self.start), ("limit", self.limit)):
-            if value is not None and value < first:
-                raise BadInput(f"--{option} {brief_number(value)} is outside {name}, which begins at {first}")
-        return first if self.start is None else self.start, None if self.limit is None else self.limit + 1
-
-    def span(self, game: Game) -> tuple[int, int | None]:
-        """The same in ranks. A rank is the position itself or, under `positions=`, its place in that order."""
-        if game.positions is None:
-            return self.span_from(game.first, game.name)
-        if self.start is None and self.limit is None:
-            return 0, None
-        if not game.space.has_numbers:
-            raise BadInput(f"the positions of {game.name} are not single numbers: use --terms")
-        start = 0 if self.start is None else _count_below(game, self.start)
-        return start, None if self.limit is None else _count_below(game, self.limit + 1)
-
-
-def _count_below(game: Game, bound: int) -> int:
-    count = 0
-    for count, _ in enumerate(takewhile(lambda position: position < bound, iter(game.space)), 1):
-        if count > _MOST_SKIPPED:
-            raise BadInput(f"{game.name} lists over {_MOST_SKIPPED:,} positions below that bound: use --terms")
-    return count
+    def new_budget(self, pace: Pace = Pace.EACH_POSITION) -> Budget:
+        return Budget(self.budget, self.clock, pace)

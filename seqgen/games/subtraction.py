@@ -7,7 +7,7 @@ from seqgen.core.registry import Family, register, register_family
 from seqgen.core.structures.subtraction import Subtraction
 from seqgen.errors import BadInput
 from seqgen.support.arithmetic import factorize, primes
-from seqgen.support.numerals import clip, parse_number
+from seqgen.support.numerals import clip, digits_of, parse_number
 from seqgen.support.replay import Restartable
 
 
@@ -24,7 +24,7 @@ def finite_subtraction(parameter: str) -> Game:
         steps = [0]
     if steps[0] < 1:
         raise BadInput(f"{clip(parameter)!r} is not a subtraction set: list positive numbers, like subtraction:1,3,4")
-    return _game(f"subtraction:{','.join(map(str, steps))}", " or ".join(map(str, steps)), steps)
+    return _game(f"subtraction:{','.join(map(digits_of, steps))}", " or ".join(map(digits_of, steps)), steps)
 
 
 def fibonacci_numbers() -> Iterator[int]:

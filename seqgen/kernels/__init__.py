@@ -1,1 +1,27 @@
-"""Compiled solvers for games of a known structure. Importing one imports numba, so it is put off."""
+"""Compiled solvers for games of a known structure. To add one, list it here.
+
+Importing a kernel imports numba, which costs more than a small job does. So this list says what each one serves.
+"""
+
+from seqgen.core.measures.grundy import GRUNDY
+from seqgen.core.measures.lengths import REMOTENESS
+from seqgen.core.measures.outcome import OUTCOME
+from seqgen.core.structures.octal import Octal
+from seqgen.core.structures.prime_signature import PrimeSignature
+from seqgen.core.structures.put_or_take import PutOrTake
+from seqgen.core.structures.subtraction import Subtraction
+from seqgen.kernels.offers import Offer, asks_to_be_compiled, begins_above_zero, has_few_steps
+
+# A game gets the first that fits.
+KERNELS = [
+    Offer(
+        "seqgen.kernels.signatures.SignatureKernel", PrimeSignature, when=begins_above_zero, windows=True, reach=10**16
+    ),
+    Offer("seqgen.kernels.put_or_take.kernel.PutOrTakeKernel", PutOrTake, (OUTCOME, REMOTENESS), windows=True),
+    Offer(
+        "seqgen.kernels.subtraction.FewStepsKernel", Subtraction, (OUTCOME, GRUNDY), when=has_few_steps, reach=1 << 40
+    ),
+    Offer("seqgen.kernels.subtraction.SieveKernel", Subtraction, (OUTCOME, GRUNDY)),
+    Offer("seqgen.kernels.octal.OctalKernel", Octal, (OUTCOME, GRUNDY), misere=False, by_grundy=True),
+    Offer("seqgen.kernels.compiled.CompiledKernel", None, (OUTCOME, REMOTENESS, GRUNDY), when=asks_to_be_compiled),
+]

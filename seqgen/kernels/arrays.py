@@ -7,6 +7,7 @@ import numpy as np
 
 from seqgen.compiler.jit import Array, at, jit
 from seqgen.core.blocks import Block, Tally
+from seqgen.core.measures.base import ENDLESS
 from seqgen.core.positions import Position
 
 
@@ -35,7 +36,8 @@ class ArrayBlock(Block):
             {value: self.positions[first] for value, count, first in found if count},
         )
 
-    def records_above(self, best: int) -> list[tuple[Position, int]]:
+    def records_above(self, best: float) -> list[tuple[Position, int]]:
+        best = max(best, ENDLESS)
         if not len(self) or self.values.max() <= best:
             return []
         values, indices = np.unique(np.maximum.accumulate(self.values), return_index=True)

@@ -10,32 +10,44 @@ from seqgen.compiler.filling import MEASURES, NEEDS, NOT_DOWN, TOO_MANY, filler_
 from seqgen.compiler.jit import Array
 from seqgen.core.blocks import Block
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, Measure
+from seqgen.core.measures.base import ENDLESS, Measure
 from seqgen.errors import CannotServe
 from seqgen.kernels.arrays import ArrayBlock, with_room
-from seqgen.kernels.base import TableKernel
+from seqgen.kernels.base import TableKernel, Task
+from seqgen.solvers.moves import Mover
 
 # Moves may land this far below the first position; the reference solver values those positions.
 _BELOW = 1024
 _UNKNOWN = -2
+_OPERATIONS_PER_OPTION = 5
+_MOST_COUNTED = 100_000
 
 
 class CompiledKernel(TableKernel):
     name = "compiled moves"
 
-    def __init__(self, game: Game, measure: Measure, misere: bool, threads: int, budget: Budget) -> None:
-        super().__init__(game, measure, misere, threads, budget)
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        game = task.game
         self._fill = filler_for(game.moves)
         self.done = game.first
         self._base = game.first - _BELOW
         self._values = np.full(_BELOW, _UNKNOWN, np.int32)
         self._seen = np.zeros(0, np.int64)
         self._greatest = 0
+        self.recall = self._recall
 
     def memory(self, start: int, stop: int) -> int:
         return 4 * (stop - self._base)
 
-    def recall(self, position: int) -> int:
+    def operations(self, start: int, stop: int) -> float:
+        return (stop - start) * _OPERATIONS_PER_OPTION * (1 + self._options_near(start))
+
+    def _options_near(self, position: int) -> int:
+        mover = Mover(self.game, Budget())
+        return mover.budget.attempt(lambda: len(mover.options(position)), _MOST_COUNTED) or mover.budget.spent
+
+    def _recall(self, position: int) -> int:
         return int(self._values[position - self._base])
 
     def restore(self, measure: Measure, values: Array) -> None:
@@ -53,7 +65,7 @@ class CompiledKernel(TableKernel):
         while self.done < stop:
             # Each position can add one to the greatest value.
             self._seen = with_room(self._seen, self._greatest + stop - start + 2)
-            measure = MEASURES.index(self.measure)
+            measure = MEASURES.index(self.measure.name)
             try:
                 self.done, reason, option = self._fill(
                     self._values, self._base, self.done, stop, measure, self.misere, self._seen
@@ -70,9 +82,8 @@ class CompiledKernel(TableKernel):
         return ArrayBlock(range(start, stop), values)
 
     def _value_below_first(self, option: int) -> bool:
-        value = ENDLESS
-        with self.reference.budget.attempt(100_000, share=0.5):
-            value = self.reference.value(self.measure, option)
+        solved = self.budget.extra(lambda: self.reference.value(self.measure, option), 100_000, share=0.5)
+        value = ENDLESS if solved is None else solved
         self._values[option - self._base] = value
         self._greatest = max(self._greatest, value)
         return value != ENDLESS

@@ -7,17 +7,19 @@ vector compares, and is nearly always found early. Any mask gives the right valu
 them fast, so it is chosen afresh as the table doubles.
 """
 
+from math import inf
+
 import numpy as np
 
 from seqgen.compiler.jit import Array, at, inline, jit
 from seqgen.core.blocks import Block
-from seqgen.core.budget import Budget
-from seqgen.core.game import Game, Measure
+from seqgen.core.measures.base import Measure
+from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.structures.octal import Octal
 from seqgen.errors import CannotServe
 from seqgen.kernels import simd
 from seqgen.kernels.arrays import ArrayBlock, outcomes_from_grundy, with_room
-from seqgen.kernels.base import TableKernel
+from seqgen.kernels.base import TableKernel, Task
 
 _VALUES = 1 << 16
 # The smallest heaps have unusually small values, so a hunt begins with the parts from here to twice as far.
@@ -25,16 +27,18 @@ _BAND = 1 << 14
 # So many splits of the band are marked before any hunt, and so many heaps are marked together.
 _TRIED = 512
 _GROUP = 16
+_OPERATIONS_IN_HUNTS = 2000
 
 
 class OctalKernel(TableKernel):
     name = "sparse-space"
 
-    def __init__(self, game: Game, measure: Measure, misere: bool, threads: int, budget: Budget) -> None:
-        super().__init__(game, measure, misere, threads, budget)
-        assert isinstance(game.structure, Octal)
-        self._digits = np.array(game.structure.digits, np.int64)
-        self._unequal = game.structure.unequal
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        structure = task.structure(Octal)
+        self._digits = np.array(structure.digits, np.int64)
+        self._unequal = structure.unequal
+        self._rare_counts: dict[int, int] = {}
         self._values = np.zeros(0, np.uint16)
         self._low_bytes = np.zeros(0, np.uint8)
         self._mask = self._mask_due = self._rare_count = 0
@@ -44,24 +48,26 @@ class OctalKernel(TableKernel):
     def memory(self, start: int, stop: int) -> int:
         return 8 * stop
 
+    def operations(self, start: int, stop: int) -> float:
+        if self.done not in self._rare_counts:
+            self._rare_counts = {self.done: len(_rare_heaps(self._values[: self.done])[1])}
+        rare = self._rare_counts[self.done]
+        splits = rare + _OPERATIONS_IN_HUNTS if 4 * rare < self.done else inf
+        splitting_digits = int(np.count_nonzero(self._digits & 4))
+        return (stop - start) * (20 + splitting_digits * min(splits, (start + stop) / 4))
+
     def restore(self, measure: Measure, values: Array) -> None:
-        if measure == "grundy":
+        if measure is GRUNDY:
             self._values = with_room(self._values, self.done + len(values))
             self._values[self.done :][: len(values)] = values
             self.done += len(values)
             self._mask_due = 0
 
     def _choose_mask(self) -> None:
-        """A Walsh-Hadamard transform of the counts gives, for every mask at once, rare minus common."""
         values = self._values[: self.done]
         self._low_bytes[: self.done] = values.astype(np.uint8)
         self._ceiling = 1 << int(values.max(initial=0)).bit_length()
-        balance = np.bincount(values, minlength=self._ceiling)
-        for bit in range(self._ceiling.bit_length() - 1):
-            halves = balance.reshape(-1, 2, 1 << bit)
-            balance = np.stack([halves[:, 0] + halves[:, 1], halves[:, 0] - halves[:, 1]], axis=1).ravel()
-        self._mask = int(balance.argmin())
-        self._rare = np.flatnonzero(np.bitwise_count(values[1:] & self._mask) % 2 == 0) + 1
+        self._mask, self._rare = _rare_heaps(values)
         self._rare_count = len(self._rare)
         self._mask_due = 2 * self.done
 
@@ -77,7 +83,21 @@ class OctalKernel(TableKernel):
         if self.done < stop:
             raise CannotServe("the Grundy values outgrow 16 bits")
         values = self._values[start:stop]
-        return (ArrayBlock if self.measure == "grundy" else outcomes_from_grundy)(range(start, stop), values)
+        return (ArrayBlock if self.measure is GRUNDY else outcomes_from_grundy)(range(start, stop), values)
+
+
+def _rare_heaps(values: Array) -> tuple[int, Array]:
+    """The best mask, with the heaps that it makes rare.
+
+    A Walsh-Hadamard transform of the counts gives, for every mask at once, rare minus common.
+    """
+    bits = int(values.max(initial=0)).bit_length()
+    balance = np.bincount(values, minlength=1 << bits)
+    for bit in range(bits):
+        halves = balance.reshape(-1, 2, 1 << bit)
+        balance = np.stack([halves[:, 0] + halves[:, 1], halves[:, 0] - halves[:, 1]], axis=1).ravel()
+    mask = int(balance.argmin())
+    return mask, np.flatnonzero(np.bitwise_count(values[1:] & mask) % 2 == 0) + 1
 
 
 @inline

@@ -5,17 +5,15 @@ far. Its weight counts those primes in the top bits and adds up their logarithms
 short of log n betrays one more prime, larger than any sieved.
 """
 
-import threading
 from collections import Counter
-from math import isqrt
+from functools import partial
+from math import inf, isqrt
 
 import numpy as np
 
 from seqgen.compiler.jit import Array, at, jit
-from seqgen.core.budget import Budget
-from seqgen.core.game import Game, Measure
 from seqgen.errors import Undecided
-from seqgen.kernels.base import WindowKernel
+from seqgen.kernels.base import UNSOLVED, Task, WindowKernel
 from seqgen.solvers.reference import Reference
 from seqgen.support.arithmetic import least_with_same_signature, with_signature
 
@@ -28,24 +26,25 @@ _SLACK = 3 * _LOG_UNITS
 _WHEEL = {2: 4, 3: 2, 5: 1, 7: 1, 11: 1}
 _PERIOD = 16 * 9 * 5 * 7 * 11
 _SEGMENT = 1 << 16
-_UNSOLVED = -2
 
 
 class SignatureKernel(WindowKernel):
     name = "prime-signature sieve"
     widest_count = 1 << 26
 
-    def __init__(self, game: Game, measure: Measure, misere: bool, threads: int, budget: Budget) -> None:
-        super().__init__(game, measure, misere, threads, budget)
-        self.reference = Reference(game, misere, budget, least_with_same_signature)
-        self._one_solver = threading.Lock()
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.reference = Reference(task.game, task.misere, task.budget, least_with_same_signature)
+
+    def operations(self, start: int, stop: int) -> float:
+        return 8 * (stop - start) + 20 * isqrt(stop)
 
     def memory(self, start: int, stop: int) -> int:
         return (5 + self.threads) * isqrt(stop)
 
     def prepare(self, start: int, stop: int) -> None:
         self._shapes, transitions = _shapes_below(max(stop, _PERIOD))
-        self._values = np.full(16 * len(self._shapes), _UNSOLVED, np.int32)
+        self._values = np.full(16 * len(self._shapes), UNSOLVED, np.int32)
         primes = _primes_up_to(max(isqrt(stop), _LEAST_SIEVED))
         logs = (np.log2(primes) * _LOG_UNITS).astype(np.int64)
         # Rows of (prime power, exponent, what it adds to the weight), in rising order of exponent.
@@ -63,46 +62,44 @@ class SignatureKernel(WindowKernel):
         _strike(rows[in_wheel], np.zeros(len(rows), np.int64), transitions, pattern[0], pattern[1], _PERIOD)
         self._tables = rows[~in_wheel], transitions, np.tile(pattern, 3)
 
-    def _solve(self, codes: Array) -> Undecided | None:
-        failure = None
-        with self._one_solver:
-            for code in codes[self._values[codes] == _UNSOLVED].tolist():
-                shape = self._shapes[code // 16]
-                self.reference.budget.renew_unless_searching()
-                try:
-                    least = with_signature(*shape, *[1] * (code % 16 - len(shape)))
-                    self._values[code] = self.reference.value(self.measure, least)
-                except Undecided as error:
-                    failure = error
-                    break
-        return failure
+    def _solve(self, code: int) -> int:
+        if self._values[code] == UNSOLVED:
+            shape = self._shapes[code // 16]
+            least = with_signature(*shape, *[1] * (code % 16 - len(shape)))
+            self._values[code] = self.reference.value(self.measure, least)
+        return int(self._values[code])
 
-    def _sieve(self, start: int, stop: int, out: Array) -> Array:
-        totals = np.zeros(len(self._values), np.int64)
-        _sieve(*self._tables, start, stop, out, totals)
-        return totals
-
-    def window(self, start: int, stop: int) -> tuple[Array, Undecided | None]:
+    def codes(self, start: int, stop: int) -> Array:
         codes = np.empty(stop - start, np.uint32)
-        failure = self._solve(np.flatnonzero(self._sieve(start, stop, codes)))
-        if failure:
-            # Once more, in the order of n, so that the first undecided position is the one reported.
-            failure = self._solve(codes[np.sort(np.unique(codes, return_index=True)[1])])
-        values = self._values.take(codes)
-        if not failure:
-            return values, None
-        index = int((values == _UNSOLVED).argmax())
-        return values[:index], Undecided(f"position {start + index} is undecided, since {failure}", start + index)
+        _sieve(*self._tables, start, stop, codes, np.zeros(len(self._values), np.int64))
+        return codes
 
-    def count(self, start: int, stop: int) -> Counter[int]:
-        totals = self._sieve(start, stop, np.zeros(0, np.uint32))
+    def count_codes(self, start: int, stop: int) -> Counter[int]:
+        totals = np.zeros(len(self._values), np.int64)
+        _sieve(*self._tables, start, stop, np.zeros(0, np.uint32), totals)
         codes = np.flatnonzero(totals)
-        if failure := self._solve(codes):
-            raise failure
-        counts: Counter[int] = Counter()
-        for value, total in zip(self._values[codes].tolist(), totals[codes].tolist(), strict=True):
-            counts[value] += total
-        return counts
+        return Counter(dict(zip(codes.tolist(), totals[codes].tolist(), strict=True)))
+
+    def decode(self, start: int, codes: Array) -> tuple[Array, Undecided | None]:
+        values = self._values.take(codes)
+        unsolved = np.flatnonzero(values == UNSOLVED)
+        # In the order of n, so that the first undecided position is the one reported.
+        for index in np.sort(unsolved[np.unique(codes[unsolved], return_index=True)[1]]).tolist():
+            try:
+                self._solve(int(codes[index]))
+            except Undecided as error:
+                failure = Undecided(f"position {start + index} is undecided, since {error}", start + index)
+                return self._values.take(codes[:index]), failure
+        values[unsolved] = self._values.take(codes[unsolved])
+        return values, None
+
+    def decode_counts(self, counts: Counter[int]) -> Counter[int] | None:
+        decoded: Counter[int] = Counter()
+        for code, total in counts.items():
+            if self._values[code] == UNSOLVED and self.budget.extra(partial(self._solve, code), inf, share=0.5) is None:
+                return None
+            decoded[self._solve(code)] += total
+        return decoded
 
 
 def _primes_up_to(bound: int) -> Array:

@@ -5,19 +5,19 @@ setting one bit in a block that fits the first-level cache, and for outcomes onl
 Misère outcomes come from giving the value 1 to the heaps with no move.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import takewhile
 
 import numpy as np
 
 from seqgen.compiler.jit import Array, at, inline, jit
 from seqgen.core.blocks import Block
-from seqgen.core.budget import Budget
-from seqgen.core.game import Game, Measure
+from seqgen.core.measures.base import Measure
+from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.structures.subtraction import Subtraction
 from seqgen.kernels import simd
 from seqgen.kernels.arrays import ArrayBlock, outcomes_from_grundy, with_room
-from seqgen.kernels.base import TableKernel
+from seqgen.kernels.base import TableKernel, Task
+from seqgen.support.parallel import map_in_order
 
 _CACHED = 1 << 17
 _OUTCOME_BLOCK = 1 << 19
@@ -27,10 +27,9 @@ _END = np.iinfo(np.int64).max // 2
 
 
 class _SubtractionKernel(TableKernel):
-    def __init__(self, game: Game, measure: Measure, misere: bool, threads: int, budget: Budget) -> None:
-        super().__init__(game, measure, misere, threads, budget)
-        assert isinstance(game.structure, Subtraction)
-        self.structure = game.structure
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.structure = task.structure(Subtraction)
         self._steps = np.zeros(0, np.int64)
         self._steps_below = 0
 
@@ -47,8 +46,8 @@ class FewStepsKernel(_SubtractionKernel):
 
     name = "subtraction bit-set mex"
 
-    def __init__(self, game: Game, measure: Measure, misere: bool, threads: int, budget: Budget) -> None:
-        super().__init__(game, measure, misere, threads, budget)
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
         self._values = np.zeros(0, np.uint8)
         self._dropped = 0
         finite = self.structure.finite
@@ -57,6 +56,9 @@ class FewStepsKernel(_SubtractionKernel):
     def memory(self, start: int, stop: int) -> int:
         return min(stop, 3 * self._needed)
 
+    def operations(self, start: int, stop: int) -> float:
+        return (stop - start) * (5 + self.structure.count_up_to(stop, 64))
+
     def _make_room(self, stop: int, horizon: int) -> None:
         if (spare := self.done - self._dropped - self._needed) > self._needed:
             self._values = self._values[spare : self.done - self._dropped].copy()
@@ -64,7 +66,7 @@ class FewStepsKernel(_SubtractionKernel):
         self._values = with_room(self._values, (stop if self.structure.finite else horizon) - self._dropped)
 
     def restore(self, measure: Measure, values: Array) -> None:
-        if measure in ("grundy", self.measure):
+        if measure in (GRUNDY, self.measure):
             self._make_room(self.done + len(values), self.done + len(values))
             self._values[self.done - self._dropped :][: len(values)] = values
             self.done += len(values)
@@ -74,7 +76,7 @@ class FewStepsKernel(_SubtractionKernel):
         start, self.done = self.done, stop
         _fill_by_mex(self._values, self._dropped, self.steps(stop), start, stop, self.misere)
         values = self._values[start - self._dropped : stop - self._dropped]
-        if self.measure == "grundy":
+        if self.measure is GRUNDY:
             return ArrayBlock(range(start, stop), values)
         return ArrayBlock(range(start, stop), outcomes_from_grundy(range(start, stop), values).values)
 
@@ -109,19 +111,24 @@ class _Sieve:
 class SieveKernel(_SubtractionKernel):
     name = "subtraction sieve"
 
-    def __init__(self, game: Game, measure: Measure, misere: bool, threads: int, budget: Budget) -> None:
-        super().__init__(game, measure, misere, threads, budget)
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
         self._sieves = [_Sieve()]
-        self._pool = ThreadPoolExecutor(threads)
+
+    def operations(self, start: int, stop: int) -> float:
+        # Each step marks a heap from each one that a sieve holds. Later heaps are taken to be like the earlier.
+        density = (1 + sum(sieve.count for sieve in self._sieves)) / (1 + self.done)
+        steps = 1 + int(np.searchsorted(self.steps(self.done), self.done))
+        return (stop - start) * (5 + density * steps / 2)
 
     def memory(self, start: int, stop: int) -> int:
         # How many P-positions there are is not known beforehand; squares have one heap in 400 at 2^28.
-        return 12 * stop if self.measure == "grundy" else stop // 20
+        return 12 * stop if self.measure is GRUNDY else stop // 20
 
     def restore(self, measure: Measure, values: Array) -> None:
-        if measure not in ("grundy", self.measure):
+        if measure not in (GRUNDY, self.measure):
             return
-        for value in range(int(values.max(initial=0)) + 1 if self.measure == "grundy" else 1):
+        for value in range(int(values.max(initial=0)) + 1 if self.measure is GRUNDY else 1):
             self._sieve(value).add(np.flatnonzero(values == value) + self.done)
         self.done += len(values)
 
@@ -131,7 +138,7 @@ class SieveKernel(_SubtractionKernel):
         return self._sieves[value]
 
     def advance(self, stop: int, horizon: int) -> Block:
-        grundy = self.measure == "grundy"
+        grundy = self.measure is GRUNDY
         # Moves that stay inside a block are followed by one thread, so blocks are kept short.
         start = self.done
         stop = min(stop, start + (_GRUNDY_BLOCK if grundy else _OUTCOME_BLOCK))
@@ -146,7 +153,7 @@ class SieveKernel(_SubtractionKernel):
             _mark(sieve.heaps, steps, sieve.cursors, task % shares, shares, start, stop, marks)
             return marks
 
-        tasks = self._pool.map(reached, range(len(self._sieves) * shares))
+        tasks = map_in_order(reached, range(len(self._sieves) * shares), self.threads, all_at_once=True)
         is_valued = np.zeros(64 * words, np.bool_)
         is_valued[stop - start :] = True
         if self.misere:

@@ -12,7 +12,7 @@ Source: TypeAlias = Literal["file", "cache", "bundled", "network"]
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """A b-file that is not at hand, but can be rebuilt: `n a(n)` lines joined by line feeds, then `ending`."""
+    """A b-file that is not bundled, but can be rebuilt: `n a(n)` lines joined by line feeds, then `ending`."""
 
     first: int
     last: int

@@ -9,36 +9,39 @@ from seqgen.core.game import Game
 from seqgen.core.positions import Sum
 from seqgen.engines.jobs import Job
 from seqgen.errors import Loopy, Undecided
-from seqgen.sequences.stream import SCREENFUL_POSITIONS, Stream
+from seqgen.sequences.plan import SCREENFUL_POSITIONS, plan_for
+from seqgen.sequences.stream import Stream
 from seqgen.sequences.targets import Target
 from seqgen.sequences.views import parse_view, sequences_of
 from seqgen.solvers.moves import Mover
+from seqgen.support.clock import Clock
 
 _GLANCE_OPTIONS = 25_000
 
 
 def leading_terms(
-    game: Game, misere: bool, count: int, offset: int | None = None
+    game: Game, misere: bool, count: int, clock: Clock, offset: int | None = None
 ) -> Iterator[tuple[Target, list[int]]]:
     """Each plain sequence of a game, with as many of its first terms as a small search gives."""
-    names = sequences_of(game)
+    names = sequences_of(game, are_heaps=True)
     if game.space.has_numbers:
         names += [f"{table}:{step}" for table in ("grundy", "remoteness") for step in ("first", "records")]
     # Pairs have many positions to a term, and sums cost several times as much as other options.
-    budget = _GLANCE_OPTIONS * (1 if game.positions is None else 5)
+    budget = _GLANCE_OPTIONS * (1 if game.space.is_heaps else 5)
     if _splits_early(game):
         budget //= 3
     for name in names:
-        if not (misere and name.startswith("grundy")):
-            target = Target(game, parse_view(name, misere), offset=offset)
-            job = Job(terms=count, budget=budget, engine="reference")
-            cap = (offset or 0) + game.first + SCREENFUL_POSITIONS
-            with suppress(Loopy):
-                yield target, Stream(target, job, cap).collect()[0]
+        if misere and not parse_view(name).measure.has_misere:
+            continue
+        target = Target(game, parse_view(name, misere), offset=offset)
+        job = Job(terms=count, budget=budget, engine="reference", clock=clock)
+        plan = plan_for(target, job, last_position=(offset or 0) + game.space.first_index + SCREENFUL_POSITIONS)
+        with suppress(Loopy):
+            yield target, Stream(target, job, plan, as_numbers=True).collect()[0]
 
 
 def _splits_early(game: Game) -> bool:
     mover = Mover(game, Budget(_GLANCE_OPTIONS))
     with suppress(Undecided):
-        return any(Sum in map(type, mover.options(position)) for position in islice(iter(game.space), 20))
+        return any(type(each) is Sum or Sum in map(type, mover.options(each)) for each in islice(game.space, 20))
     return False

@@ -1,47 +1,106 @@
-"""Which positions a job reads, and which index its first term gets."""
+"""The one place that decides which positions a job reads, and which index its first term gets.
 
-from dataclasses import dataclass
+`--start` never changes a term. A table's window is a run of the whole table's indices. A list's window is what
+the whole list has beyond the terms that a run with `--limit` just below `--start` would give.
+"""
 
+from dataclasses import dataclass, replace
+from typing import cast
+
+from seqgen.core.budget import Pace
+from seqgen.core.positions import brief
 from seqgen.engines.jobs import Job
+from seqgen.errors import BadInput
+from seqgen.sequences.shape import Prefix
 from seqgen.sequences.targets import Target
-from seqgen.sequences.views import LISTS, SELECTIONS
+
+SCREENFUL_TERMS = 100
+SCREENFUL_POSITIONS = 2000
 
 
 @dataclass(frozen=True)
-class Alignment:
-    """Ranks `start` to `stop` are read, and the first `surplus` terms dropped.
-
-    `offset` is the index of the next term, or None for a list cut by `--start`.
-    """
+class Plan:
+    """The ranks from `start` up to `stop` are read, and the view is applied to them."""
 
     start: int
     stop: int | None
+    # The index of the first term that is given. None for a list that `--start` has cut.
     offset: int | None
-    is_cut: bool
-    surplus: int = 0
+    # How many terms are dropped before that one, and how many are given at most.
+    skipped: int = 0
+    most_terms: int | None = None
+    # For a cut list: what is read before `start`, for the sake of the steps alone.
+    prefix: Prefix = Prefix.NONE
+    # The greatest position to read, if `--limit` names a position and not an index.
+    limit: int | None = None
+    # Whether the terms may run out before the positions do, or the other way round.
+    is_search: bool = False
+    pace: Pace = Pace.EACH_POSITION
+
+    def positions_in_screenful(self, terms: int) -> int | None:
+        """How many positions were read, if that and no bound of the user's ended a list at so many terms."""
+        is_short = self.pace is Pace.NEVER and self.is_search and terms < (self.most_terms or 0)
+        return SCREENFUL_POSITIONS if is_short else None
 
 
-def align(target: Target, job: Job) -> Alignment:
-    game, view, wanted = target.game, target.view, target.offset
-    origin = game.first if game.positions is None else 0
-    start, stop = job.span_from(0, str(target)) if view.is_line else job.span(game)
-    is_cut = start > origin
-    is_table = view.base not in LISTS or view.has("completion")
-    offset = origin if is_table else 1
-    for step in view.steps:
-        if step.name in SELECTIONS:
-            offset, is_table = int(step.name != "first"), False
-        elif step.name == "shift" and step.value < 0:
-            offset -= step.value
-        elif step.name == "lead" and is_table and not is_cut:
-            offset -= 1
-    if is_cut and not is_table:
-        return Alignment(start, stop, None, is_cut)
-    if wanted is not None and not view.is_indexed_by_position(game):
-        offset = wanted
-    offset += start - origin
-    if wanted is None or wanted <= offset:
-        return Alignment(start, stop, offset, is_cut)
-    if view.has("lead") and not is_cut:
-        return Alignment(start, stop, wanted, is_cut, wanted - offset)
-    return Alignment(start + wanted - offset, stop, wanted, True)
+def plan_for(target: Target, job: Job, *, most_terms: int | None = None, last_position: int | None = None) -> Plan:
+    """`most_terms` stands in for `--terms`, beside any `--limit`. No position beyond `last_position` is read."""
+    plan = _by_indices(target, job) if _bounds_are_indices(target, job) else _by_positions(target, job)
+    shape, space = target.shape, target.space
+    most_terms = most_terms or plan.most_terms
+    is_screenful = most_terms is None and plan.limit is None
+    stops = [plan.stop]
+    if last_position is not None and space.is_numbered:
+        stops.append(space.origin + last_position + 1 - space.first_index)
+    if is_screenful:
+        most_terms = min(SCREENFUL_TERMS, (target.entry and target.entry.reach) or SCREENFUL_TERMS)
+        stops.append(plan.start + plan.skipped + SCREENFUL_POSITIONS)
+    if shape.is_table and most_terms is not None:
+        stops.append(plan.start + plan.skipped + most_terms + shape.dropped - shape.leads)
+    stop = min((stop for stop in stops if stop is not None), default=None)
+    is_search = not shape.is_table and most_terms is not None
+    may_never_end = target.view.domain.is_search or (is_search and plan.limit is None)
+    pace = Pace.NEVER if is_screenful else Pace.EACH_TERM if may_never_end else Pace.EACH_POSITION
+    return replace(plan, stop=stop, most_terms=most_terms, is_search=is_search, pace=pace)
+
+
+def _bounds_are_indices(target: Target, job: Job) -> bool:
+    """They are for an entry whose positions are not consecutive numbers."""
+    if target.offset is None or target.shape.is_numbered:
+        return False
+    return job.limit is not None or not target.space.has_numbers
+
+
+def _by_indices(target: Target, job: Job) -> Plan:
+    assert target.offset is not None
+    for option, index in (("start", job.start), ("limit", job.limit)):
+        if index is not None and index < target.offset:
+            raise BadInput(f"--{option} {brief(index)} is below the first index, which is {brief(target.offset)}")
+    first = target.offset if job.start is None else job.start
+    most_terms = job.terms if job.limit is None else job.limit - first + 1
+    return replace(_from_index(target, target.offset, first), most_terms=most_terms)
+
+
+def _by_positions(target: Target, job: Job) -> Plan:
+    shape, space = target.shape, target.space
+    start, stop = space.ranks_between(job.start, job.limit, target.game.name)
+    is_renumbered = target.offset is not None and not shape.is_indexed_by_position
+    offset = cast(int, target.offset) if is_renumbered else shape.offset
+    if start == space.origin:
+        plan = _from_index(target, offset, offset if target.offset is None else max(offset, target.offset))
+    elif shape.is_table:
+        first = offset + shape.leads + start - space.origin
+        plan = _from_index(target, offset, first if target.offset is None else max(first, target.offset))
+    else:
+        plan = Plan(start, None, None, prefix=shape.prefix)
+    return replace(plan, stop=stop, most_terms=job.terms, limit=job.limit)
+
+
+def _from_index(target: Target, offset: int, first: int) -> Plan:
+    """The terms from index `first` on, where the whole sequence begins at `offset`."""
+    shape, origin = target.shape, target.space.origin
+    ahead = first - offset - shape.leads
+    can_leap = shape.is_table and shape.prefix is Prefix.NONE and ahead >= 0
+    if can_leap:
+        return Plan(origin + ahead, None, first, skipped=shape.leads)
+    return Plan(origin, None, first, skipped=first - offset)

@@ -1,13 +1,16 @@
 """What a command is about: a view of a game, perhaps as an OEIS entry numbers it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from seqgen.core.game import Entry, Game
 from seqgen.core.registry import claims_to, get_game
+from seqgen.core.spaces.base import Space
 from seqgen.engines.jobs import Job
 from seqgen.errors import BadInput
-from seqgen.sequences.views import View, check_view, parse_view
+from seqgen.sequences.shape import Shape
+from seqgen.sequences.views import View, parse_view
 from seqgen.support.anumbers import is_a_number, parse_a_number
+from seqgen.support.reporting import log
 
 
 @dataclass(frozen=True)
@@ -18,9 +21,10 @@ class Target:
     view: View
     entry: Entry | None = None
     offset: int | None = None
+    shape: Shape = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        check_view(self.view, self.game)
+        object.__setattr__(self, "shape", self.view.shape_for(self.game))
 
     def __str__(self) -> str:
         return f"{self.game.name} {self.view}"
@@ -30,37 +34,51 @@ class Target:
         return cls(game, parse_view(entry.view), entry, entry.offset)
 
     @property
+    def space(self) -> Space:
+        """What the ranks of its plan refer to."""
+        return self.view.domain.space(self.game)
+
+    @property
     def notes(self) -> list[str]:
         """What a reader of the terms must know besides."""
-        inferred = f"Inferred: {self.entry.inferred}" if self.entry and self.entry.inferred else None
-        return [note for note in (self.view.convention, inferred) if note]
+        notes = [step.note for step in reversed(self.view.steps) if step.note]
+        space = self.space
+        if self.shape.is_table and space.has_numbers and not space.is_numbered:
+            notes.append(f"The index is not the position: it counts the listed positions from {self.shape.offset}.")
+        if self.entry and self.entry.inferred:
+            notes.append(f"Inferred: {self.entry.inferred}")
+        return notes
 
     def a_number(self, against: str | None) -> str | None:
-        """The entry to hold the terms against: the one named, or else the target's own."""
+        """The entry to compare the terms with: the one named, or else the target's own."""
         return parse_a_number(against) if against else self.entry.id if self.entry else None
 
     def require_numbers(self) -> None:
-        if not self.view.gives_numbers(self.game):
-            raise BadInput(f"the terms of {self} are not numbers; choose a view such as :coordinate=smaller")
-
-    def adapt(self, job: Job) -> Job:
-        """Where an entry's positions are not numbers, `--limit` is its last index."""
-        if self.offset is None or job.limit is None or self.view.is_numbered(self.game):
-            return job
-        if job.limit < self.offset:
-            raise BadInput(f"--limit {job.limit} is below the first index, which is {self.offset}")
-        return replace(job, limit=None, terms=job.limit - self.offset + 1)
+        if not self.shape.terms.is_number:
+            advice = "; choose a view such as :coordinate=smaller" if self.shape.terms.width else ""
+            raise BadInput(f"the terms of {self} are not numbers{advice}")
 
 
-def resolve(target: str | Game, job: Job) -> Target:
-    if isinstance(target, Game) or not is_a_number(target):
-        game = get_game(target)
-        return Target(game, parse_view(job.sequence or game.sequence, job.misere))
-    a_number = parse_a_number(target)
-    claim = next(iter(claims_to(a_number)), None)
-    if not claim:
+def resolve_all(name: str | Game, job: Job) -> list[Target]:
+    """The view of a game that the options ask for, or each game's claim to an A-number."""
+    if not (isinstance(name, str) and is_a_number(name)):
+        game = get_game(name)
+        return [Target(game, parse_view(job.sequence or game.sequence, job.misere))]
+    a_number = parse_a_number(name)
+    claims = [Target.of_entry(*claim) for claim in claims_to(a_number)]
+    if not claims:
         raise BadInput(f"no game claims {a_number}; name the game, as in `seqgen verify GAME --against {a_number}`")
-    resolved = Target.of_entry(*claim)
-    if parse_view(job.sequence or claim[1].view, job.misere) != resolved.view:
-        raise BadInput(f"{a_number} is {resolved}; for another sequence, name the game in its place")
-    return resolved
+    fitting = [each for each in claims if parse_view(job.sequence or str(each.view), job.misere) == each.view]
+    if not fitting:
+        raise BadInput(f"{a_number} is {claims[0]}; for another sequence, name the game in its place")
+    return fitting
+
+
+def resolve(name: str | Game, job: Job) -> Target:
+    """The same for a command that takes one target."""
+    first, *others = resolve_all(name, job)
+    if others and first.entry:
+        log.warning(
+            f"{first.entry.id} is taken to be {first}; for {others[0].game.name}, which claims it too, name the game"
+        )
+    return first

@@ -1,160 +1,117 @@
-"""The language of `--sequence`: a base, then steps that compose from left to right.
+"""The language of `--sequence`: a base, perhaps a domain, then steps that compose from left to right.
 
 >>> str(parse_view("Grundy:row=1:where=3"))
 'grundy:row=1:where=3'
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from seqgen.core.game import ENDLESS, Game, Measure, N, P
+from seqgen.core.game import Game
+from seqgen.core.measures import MEASURES
+from seqgen.core.measures.base import Measure
+from seqgen.core.measures.grundy import GRUNDY
+from seqgen.core.measures.outcome import OUTCOME
 from seqgen.core.registry import plain_name
-from seqgen.core.structures.octal import Octal
-from seqgen.core.structures.put_or_take import PutOrTake
-from seqgen.core.structures.subtraction import Subtraction
 from seqgen.errors import BadInput, unknown_name
-from seqgen.support.numerals import parse_number
-
-TABLES: dict[str, Measure] = {name: name for name in ("outcome", "remoteness", "suspense", "grundy")}
-LISTS = {"p-positions": P, "n-positions": N, "draws": ENDLESS, "exceptional": N}
-# Whether each takes a value. A domain says which positions of a many-heap game are read.
-DOMAINS = {"antidiagonals": False, "rows": False, "row": True, "column": True, "diagonal": False, "completion": False}
-STEPS = {"where": True, "first": False, "records": False, "coordinate": True, "shift": True, "plus": True, "lead": True}
-SELECTIONS = ("where", "first", "records")
-_LINES = ("row", "column", "diagonal")
-SMALLER, LARGER = 0, -1
-_COORDINATE_NAMES = {"smaller": SMALLER, "larger": LARGER}
-
-
-@dataclass(frozen=True)
-class Step:
-    name: str
-    value: int = 0
-
-    def __str__(self) -> str:
-        names = {value: name for name, value in _COORDINATE_NAMES.items()} if self.name == "coordinate" else {}
-        return f"{self.name}={names.get(self.value, self.value)}" if (DOMAINS | STEPS)[self.name] else self.name
+from seqgen.sequences.shape import NUMBERS, Form, Shape
+from seqgen.sequences.steps import LISTS, WORDS
+from seqgen.sequences.steps.base import Step
+from seqgen.sequences.steps.bases import Base, PositionList, Table
+from seqgen.sequences.steps.domains import Domain
 
 
 @dataclass(frozen=True)
 class View:
-    base: str
+    base: Base
     misere: bool = False
-    domain: Step | None = None
+    domain: Domain = field(default_factory=Domain)
     steps: tuple[Step, ...] = ()
 
     def __str__(self) -> str:
-        return ":".join(map(str, [self.base, *["misere"] * self.misere, *filter(None, [self.domain]), *self.steps]))
+        words = [self.base, "misere" if self.misere else "", self.domain, *self.steps]
+        return ":".join(filter(None, map(str, words)))
 
     @property
     def measure(self) -> Measure:
-        return TABLES.get(self.base, "outcome")
-
-    def has(self, *names: str) -> bool:
-        return any(step and step.name in names for step in (self.domain, *self.steps))
-
-    def total(self, name: str) -> int:
-        return sum(step.value for step in self.steps if step.name == name)
+        return self.base.measure
 
     @property
-    def is_table(self) -> bool:
-        """Whether each position read gives one term."""
-        return (self.base in TABLES or self.has("completion")) and not self.has(*SELECTIONS)
+    def is_plain_table(self) -> bool:
+        """Whether the terms are the measure's values, as they are."""
+        return isinstance(self.base, Table) and not self.steps
 
     @property
-    def is_line(self) -> bool:
-        return self.has(*_LINES)
-
-    def is_numbered(self, game: Game) -> bool:
-        """Whether the positions read are consecutive numbers, which `--start` and `--limit` bound."""
-        return game.positions is None or self.is_line
-
-    def is_indexed_by_position(self, game: Game) -> bool:
-        return self.is_table and self.is_numbered(game)
-
-    def gives_positions(self, game: Game) -> bool:
-        """Whether the terms are numbered positions."""
-        selections = (self.base in LISTS) + sum(step.name in SELECTIONS for step in self.steps)
-        return selections == 1 and self.is_numbered(game) and not self.has("plus")
-
-    def is_increasing(self, game: Game) -> bool:
-        return self.gives_positions(game) and not self.has("first")
-
-    def gives_numbers(self, game: Game) -> bool:
-        return self.is_table or self.is_line or game.space.has_numbers or self.has("coordinate", "completion")
-
-    def then(self, name: str, value: int) -> "View":
-        return replace(self, steps=(*self.steps, Step(name, value)))
+    def reads_the_games_order(self) -> bool:
+        return self.domain == Domain()
 
     @property
-    def convention(self) -> str | None:
-        leads = [str(step.value) for step in reversed(self.steps) if step.name == "lead"]
-        return f"The leading {', '.join(leads)} is there by convention, and is not computed." if leads else None
+    def pipeline(self) -> tuple[Step, ...]:
+        """What is applied to the values that the domain reads."""
+        return self.steps if self.domain.is_search else (self.base, *self.steps)
+
+    def then(self, step: Step) -> "View":
+        return replace(self, steps=(*self.steps, step))
+
+    def shape_for(self, game: Game) -> Shape:
+        """It raises BadInput if the view has no meaning for the game."""
+        self.base.require_game(game)
+        space = self.domain.space(game)
+        if self.domain.is_search and not isinstance(self.base, PositionList):
+            raise BadInput(f"{self.domain} follows a list of positions, as in p-positions:{self.domain}")
+        is_one_number = space.has_numbers or (self.domain.is_search and space.width == 1)
+        labels = NUMBERS if is_one_number else Form(width=space.width)
+        shape = Shape(labels, NUMBERS, space.first_index, is_numbered=space.is_numbered)
+        for step in self.pipeline:
+            shape = step.reshape(shape)
+        return shape
+
+
+def base_names() -> list[str]:
+    return [*MEASURES, *LISTS]
 
 
 def parse_view(text: str, misere: bool = False) -> View:
-    base, *words = text.lower().split(":")
-    base = plain_name(base)
-    if base not in TABLES and base not in LISTS:
-        raise unknown_name("sequence", base, [*TABLES, *LISTS])
-    view = View(base, misere)
+    first, *words = text.lower().split(":")
+    view = View(_base(plain_name(first)), misere)
+    kinds = {kind.name: kind for kind in WORDS}
     for word in words:
         name, equals, value = (part.strip() for part in word.partition("="))
         if name in ("misere", "misère"):
             view = replace(view, misere=True)
             continue
-        if name not in DOMAINS and name not in STEPS:
-            raise unknown_name("view", name, [*DOMAINS, *STEPS, "misere"])
-        if (DOMAINS | STEPS)[name] != bool(equals):
-            raise BadInput(f"write the view as {name}{'' if equals else '=NUMBER'}")
-        number = _COORDINATE_NAMES.get(value) if name == "coordinate" else None
-        if number is None:
-            number = parse_number(value) if equals else 0
-            least = {"coordinate": 1, "row": 0, "column": 0}.get(name, number)
-            if number < least:
-                raise BadInput(f"{name} must be {least} or more")
-        if name in STEPS:
-            view = view.then(name, number)
-        elif view.domain or view.steps:
-            raise BadInput(f"{name} chooses the positions to read, so it comes once, straight after {base}")
+        if name not in kinds:
+            raise unknown_name("view", name, [*kinds, "misere"])
+        parsed = kinds[name].parse(value if equals else None)
+        if isinstance(parsed, Step):
+            view = view.then(parsed)
+        elif isinstance(parsed, Domain) and view.reads_the_games_order and not view.steps:
+            view = replace(view, domain=parsed)
         else:
-            view = replace(view, domain=Step(name, number))
-    if view.measure == "grundy" and view.misere:
-        raise BadInput("there are no Grundy values in misère play")
+            raise BadInput(f"{name} chooses the positions to read, so it comes once, straight after {view.base}")
+    view.measure.require_convention(view.misere)
     return view
 
 
-def check_view(view: View, game: Game) -> None:
-    """Refuse a view that has no meaning for the game."""
-    heaps = game.space.width or 1
-    if view.base == "exceptional" and game.positions is not None:
-        raise BadInput("exceptional is for games on one heap, where a move puts or takes")
-    if view.domain and (heaps < 2 or (view.has("row", "column", "rows") and heaps > 2)):
-        raise BadInput(f"{view.domain.name} is for games on two heaps, which {game.name} is not")
-    if view.has("completion") and view.base not in LISTS:
-        raise BadInput("completion follows a list of positions, as in p-positions:completion")
-    labels_are_numbers = view.is_line or game.space.has_numbers
-    terms_are_numbers = labels_are_numbers or view.base in TABLES or view.has("completion")
-    labels_are_numbers |= view.base in LISTS and not view.has("completion")
-    for step in view.steps:
-        if step.name == "coordinate":
-            if terms_are_numbers or not 1 < heaps >= step.value:
-                raise BadInput(f"{step} needs a list of positions with {max(2, step.value)} or more heaps")
-            terms_are_numbers = True
-        elif step.name != "shift" and not terms_are_numbers:
-            raise BadInput(f"{step} needs terms that are numbers: put coordinate=... before it")
-        elif step.name in SELECTIONS:
-            terms_are_numbers, labels_are_numbers = labels_are_numbers, True
+def _base(name: str) -> Base:
+    if name in MEASURES:
+        return Table(of=MEASURES[name])
+    if name in LISTS:
+        return LISTS[name]()
+    raise unknown_name("sequence", name, base_names())
 
 
-def sequences_of(game: Game) -> list[str]:
-    """The plain sequences of a game, its default first. Each is a sequence of numbers."""
-    heaps = game.space.width or 1
-    names = ["p-positions", "n-positions", "draws"] if game.space.has_numbers else []
-    if isinstance(game.structure, Subtraction | Octal):
-        names.remove("draws")
+def sequences_of(game: Game, *, are_heaps: bool = False) -> list[str]:
+    """The plain sequences of numbers of a game, its default first. `are_heaps` takes any tuples for heaps."""
+    space, always_ends = game.space, game.structure.always_ends if game.structure else None
+    heaps = (space.width or 1) if space.is_grid or are_heaps else 1
+    names = []
+    if space.has_numbers:
+        names += ["p-positions", "n-positions"] if always_ends else ["p-positions", "n-positions", "draws"]
     if heaps == 2:
         names += ["p-positions:coordinate=smaller", "p-positions:coordinate=larger"]
     if heaps > 1:
         names += ["p-positions:completion"]
-    names += ["remoteness", "suspense", "exceptional" if isinstance(game.structure, PutOrTake) else "grundy"]
+    has_cycles = always_ends is False
+    tables = [each for each in MEASURES.values() if each is not OUTCOME]
+    names += ["exceptional" if has_cycles and each is GRUNDY else each.name for each in tables]
     return sorted(names, key=lambda name: name != game.sequence)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import TypeAlias
 
 from seqgen.core.budget import Budget
 from seqgen.core.game import Game
@@ -11,12 +12,20 @@ from seqgen.errors import BadInput, SeqgenError, Undecided, user_code_error
 
 # Few enough that options which square each other are weighed before they fill the memory.
 _FIRST_DRAW = 8
+# What things count for in the default budget, where one option that is a number counts for 1.
+_WORK_PER_CALL = 14
+_WORK_BY_TYPE = {int: 1, Sum: 8}
+_WORK_PER_OTHER_OPTION = 2
+_WORK_PER_REDUCTION = 6
+_WORK_PER_MOVE_IN_A_SUM = 16
+
+Reduction: TypeAlias = Callable[[Position], Position]
 
 
 class Mover:
     """Lists options. With `reduce`, each option is replaced by the simplest position that plays alike."""
 
-    def __init__(self, game: Game, budget: Budget, reduce: Callable[[int], int] | None = None) -> None:
+    def __init__(self, game: Game, budget: Budget, reduce: Reduction | None = None) -> None:
         self.game = game
         self.budget = budget
         self.reduce = reduce
@@ -45,8 +54,12 @@ class Mover:
                 f"{self.game.name} gives an unhashable option from {brief(position)} ({error}); "
                 "use a number, a tuple or a string"
             ) from None
-        self.budget.spend(len(found))
-        return found if self.reduce is None else list(dict.fromkeys(map(self.reduced, found)))
+        weight = _WORK_BY_TYPE.get(type(found[-1]), _WORK_PER_OTHER_OPTION) if found else 0
+        if self.reduce is None:
+            self.budget.spend(len(found), _WORK_PER_CALL + weight * len(found))
+            return found
+        self.budget.spend(len(found), _WORK_PER_CALL + (weight + _WORK_PER_REDUCTION) * len(found))
+        return list(dict.fromkeys(map(self.reduced, found)))
 
     def _draw_rest(self, stream: Iterator[Position], found: list[Position], position: Position) -> None:
         held = charged = 0
@@ -59,7 +72,7 @@ class Mover:
                     return
                 held += self.budget.admit(more[-1], 8 * wanted, wanted)
                 charged += wanted
-                self.budget.spend(wanted)
+                self.budget.spend(wanted, wanted)
         except Undecided as error:
             if len(found) < 100_000:
                 raise
@@ -67,13 +80,13 @@ class Mover:
         finally:
             self.budget.hold(-held)
             # The caller charges for the whole list.
-            self.budget.spent -= charged
+            self.budget.refund(charged, charged)
 
     def one_by_one(self, position: Position) -> Iterator[Position]:
         """The same options, unreduced, for a reader that may stop early."""
         try:
             for option in self.game(position):
-                self.budget.spend(1)
+                self.budget.spend(1, _WORK_PER_CALL)
                 yield option
         except SeqgenError:
             raise
@@ -101,7 +114,8 @@ class Mover:
             if part not in self._live_options:
                 self._live_options[part] = list(dict.fromkeys(map(self._live_parts, self.options(part))))
             others = parts[:index] + parts[index + 1 :]
-            self.budget.spend(len(self._live_options[part]) * (1 + len(parts) // 8))
+            size = len(self._live_options[part]) * (1 + len(parts) // 8)
+            self.budget.spend(size, _WORK_PER_MOVE_IN_A_SUM * size)
             found += [_joined([*others, *option]) for option in self._live_options[part]]
         return found
 

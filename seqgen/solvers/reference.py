@@ -2,136 +2,159 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import TypeAlias
 
 from seqgen.core.blocks import Block
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, Measure, N, P
+from seqgen.core.game import Game
+from seqgen.core.measures.base import ENDLESS, Measure, N, P
+from seqgen.core.measures.grundy import GRUNDY
+from seqgen.core.measures.lengths import REMOTENESS, SUSPENSE
+from seqgen.core.measures.outcome import OUTCOME
 from seqgen.core.positions import Position, Sum, brief, brief_line
 from seqgen.errors import BadInput, Loopy, Undecided
-from seqgen.solvers.grundy import GrundySolver, mex
-from seqgen.solvers.moves import Mover
-from seqgen.solvers.scores import WIN, ScoreSolver, outcome_of, remoteness_of, score_from, score_of
+from seqgen.solvers.moves import Mover, Reduction
+from seqgen.solvers.recurrence import RecurrenceSolver
+from seqgen.solvers.scores import ScoreSolver, outcome_of, remoteness_of, score_of
 
-BYTES_PER_POSITION = 160
 # A block is handed on after this many options, so that a reader who has enough can stop the work.
 _BLOCK_OPTIONS = 50_000
-_SCORE_OF_OUTCOME = {P: -WIN, N: WIN}
+_FIRST_BATCH, _LARGEST_BATCH = 32, 4096
+
+# Takes a position, and a list whose positions from the given index on will be asked for next.
+_Method: TypeAlias = Callable[[Position, Sequence[Position], int], int]
 
 
 class _Splits(Exception):
     """A move gave a sum, so outcomes are far cheaper by way of Grundy values."""
 
 
-def undecided_at(position: Position, error: Undecided) -> Undecided:
+def undecided_at(label: Position, error: Undecided, subject: str | None = None) -> Undecided:
     """The error that a user sees when the search for one position's value has failed."""
     if error.position is not None:
         return error
     line = f"; the search ran along {brief_line(error.line)}" if len(error.line) > 1 else ""
-    return Undecided(f"position {brief(position)} is undecided: {error}{line}", position)
-
-
-def value_from(option_values: list[int], measure: Measure, misere: bool) -> int:
-    """The outcome, remoteness or Grundy value that the options' values imply."""
-    if measure == "grundy":
-        return mex(option_values)
-    if measure == "remoteness":
-        return remoteness_of(score_from([score_of(value, misere) for value in option_values], misere))
-    return outcome_of(score_from([_SCORE_OF_OUTCOME.get(value, 0) for value in option_values], misere))
+    return Undecided(f"{subject or f'position {brief(label)}'} is undecided: {error}{line}", label)
 
 
 class Reference:
+    """The solvers of one game under one convention, with all that they have proved.
+
+    Outcome, remoteness and suspense have methods that allow cycles. Any other measure follows its recurrence.
+    """
+
     def __init__(
-        self, game: Game, misere: bool = False, budget: Budget | None = None, reduce: Callable[[int], int] | None = None
+        self, game: Game, misere: bool = False, budget: Budget | None = None, reduce: Reduction | None = None
     ) -> None:
         self.misere = misere
         self.budget = budget or Budget()
         self.mover = Mover(game, self.budget, reduce)
-        self.grundy = GrundySolver(self.mover)
         self.scores = ScoreSolver(self._real_options, misere, self.budget)
         # Suspense is the remoteness of the game in which the winner keeps to winning moves and the
         # loser wants the end: the same solver, with the other convention for who has won.
         self._stalling = ScoreSolver(self._options_that_keep_the_outcome, not misere, self.budget)
-        self.splits = False
-        self.loopy = False
-        self._wants_outcome = False
+        self._grundy = RecurrenceSolver(self.mover, GRUNDY, False)
+        self._recurrences: dict[Measure, RecurrenceSolver] = {GRUNDY: self._grundy}
+        self._methods: dict[Measure, _Method] = {
+            OUTCOME: self._outcome,
+            REMOTENESS: self._remoteness,
+            SUSPENSE: self._suspense,
+        }
+        self._splits = self._is_loopy = self._wants_outcome = False
+
+    @property
+    def plays_out_sums(self) -> bool:
+        """Whether the game's own moves made a sum with a cycle in it, so that the real position is searched."""
+        return self._splits and self._is_loopy
 
     def value(self, measure: Measure, position: Position) -> int:
         """One value. It raises Undecided if the budget runs out."""
+        self.budget.begin_position()
         try:
             return self._method(measure)(self.mover.reduced(position), (), 0)
         except Undecided as error:
             raise undecided_at(position, error) from None
 
-    def blocks(self, measure: Measure, positions: Iterable[Position]) -> Iterator[Block]:
-        """The values of the positions, in order, up to the first that is undecided."""
-        method, budget = self._method(measure), self.budget
-        stream, size = iter(positions), 32
+    def known_score(self, position: Position) -> int | None:
+        """The score, if a search has already proved at least its sign."""
+        exact, sure = self.scores.exact, self.scores.sure
+        if not (exact or sure):
+            return None
+        key = self.mover.standard(self.mover.reduced(position))
+        return exact.get(key, sure.get(key))
+
+    def blocks(self, measure: Measure, positions: Iterable[Position], *, together: bool = True) -> Iterator[Block]:
+        """The values of the positions, in order, up to the first that is undecided.
+
+        Unless `together`, no position is looked at before its turn.
+        """
+        stream, size = iter(positions), _FIRST_BATCH if together else 1
         while batch := list(islice(stream, size)):
-            size = min(2 * size, 4096)
             try:
                 hash(tuple(batch))
             except TypeError as error:
                 raise BadInput(f"{self.mover.game.name} lists an unhashable position ({error})") from None
-            values: list[int] = []
-            done, due = 0, budget.spent + _BLOCK_OPTIONS
-            for index, position in enumerate(batch, 1):
-                try:
-                    if not budget.searching:
-                        budget.renew()
-                    else:
-                        budget.hold(BYTES_PER_POSITION)
-                        budget.spend(1)
-                    values.append(method(position, batch, index))
-                except Undecided as error:
-                    failure = undecided_at(position, error)
-                    break
-                if budget.spent > due or index == len(batch):
-                    yield Block(batch[done:index], values)
-                    values, done, due = [], index, budget.spent + _BLOCK_OPTIONS
-            else:
-                continue
-            if values:
-                yield Block(batch[done : done + len(values)], values)
-            raise failure
+            yield from self._blocks_of_batch(self._method(measure), batch)
+            size = min(2 * size, _LARGEST_BATCH) if together else 1
 
-    def basis(self, measure: Measure, block: Block) -> tuple[Measure, list[int]]:
+    def _blocks_of_batch(self, method: _Method, batch: list[Position]) -> Iterator[Block]:
+        budget = self.budget
+        values: list[int] = []
+        done, due = 0, budget.spent + _BLOCK_OPTIONS
+        for index, position in enumerate(batch, 1):
+            try:
+                budget.read_position()
+                values.append(method(position, batch, index))
+            except Undecided:
+                if values:
+                    yield Block(batch[done : index - 1], values)
+                raise
+            if budget.spent > due or index == len(batch):
+                yield Block(batch[done:index], values)
+                values, done, due = [], index, budget.spent + _BLOCK_OPTIONS
+
+    def worth_keeping(self, measure: Measure, block: Block) -> tuple[Measure, list[int]]:
         """What later values need of a block. For outcomes, that is what they were derived from."""
-        if measure == "outcome":
-            positions = list(map(self.mover.reduced, block.positions))
-            if all(position in self.grundy.table for position in positions):
-                return "grundy", [self.grundy.table[position] for position in positions]
-            if all(position in self.scores.exact for position in positions):
-                return "remoteness", [remoteness_of(self.scores.exact[position]) for position in positions]
+        if measure is OUTCOME:
+            grundy, scores = self._grundy.table, self.scores.exact
+            if all(position in grundy for position in block.positions):
+                return GRUNDY, [grundy[position] for position in block.positions]
+            if all(position in scores for position in block.positions):
+                return REMOTENESS, [remoteness_of(scores[position]) for position in block.positions]
         return measure, block.values
 
     def restore(self, measure: Measure, positions: Iterable[Position], values: Iterable[int]) -> None:
         """Take values that an earlier run proved, if they are of a kind that later values are made from."""
-        known = zip(positions, values, strict=False)
-        if measure == "grundy":
-            self.grundy.table.update(known)
-        elif measure == "remoteness":
+        known = ((position, value) for value, position in zip(values, positions, strict=False))
+        if measure is REMOTENESS:
             self.scores.exact.update((each, score_of(value, self.misere)) for each, value in known)
+        elif measure not in (OUTCOME, SUSPENSE):
+            self._recurrence(measure).table.update(known)
 
-    def _method(self, measure: Measure) -> Callable[[Position, Sequence[Position], int], int]:
-        if measure == "grundy":
-            if self.misere:
-                raise BadInput("there are no Grundy values in misère play")
-            return lambda position, _upcoming, _index: self.grundy.value(position)
-        return {"outcome": self._outcome, "remoteness": self._remoteness, "suspense": self._suspense}[measure]
+    def _recurrence(self, measure: Measure) -> RecurrenceSolver:
+        if measure not in self._recurrences:
+            self._recurrences[measure] = RecurrenceSolver(self.mover, measure, self.misere)
+        return self._recurrences[measure]
+
+    def _method(self, measure: Measure) -> _Method:
+        if measure not in self._methods:
+            solver = self._recurrence(measure)
+            self._methods[measure] = lambda position, _upcoming, _index: solver.value(position)
+        return self._methods[measure]
 
     def _outcome(self, position: Position, upcoming: Sequence[Position], index: int) -> int:
         if type(position) is Sum and not self.misere:
-            self.splits = True
-        if self.splits and not self.loopy:
+            self._splits = True
+        if self._splits and not self._is_loopy:
             try:
-                return N if self.grundy.value(position) else P
+                return N if self._grundy.value(position) else P
             except Loopy:
-                self.loopy = True
-        self._wants_outcome = not (self.misere or self.loopy)
+                self._is_loopy = True
+        self._wants_outcome = not (self.misere or self._is_loopy)
         try:
             return outcome_of(self.scores.score(self.mover.standard(position), False, upcoming, index))
         except _Splits:
-            self.splits = True
+            self._splits = True
         finally:
             self._wants_outcome = False
         return self._outcome(position, upcoming, index)

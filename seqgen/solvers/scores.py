@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, N, P
+from seqgen.core.measures.base import ENDLESS, N, P
 from seqgen.core.positions import Position
 from seqgen.errors import Undecided
 from seqgen.solvers.descent import Cycle, Uphill, descend
@@ -96,16 +96,13 @@ class ScoreSolver:
     def _search(self, position: Position, timed: bool, upcoming: Sequence[Position]) -> None:
         is_settled = self.exact.__contains__ if timed else self._has_outcome
         if self._downhill:
-            with self.budget.attempt(_QUICK_TRY, share=0.5):
-                self._descend(position)
+            self.budget.attempt(lambda: self._descend(position), _QUICK_TRY, share=0.5)
         if self._downhill and self._shortcuts_pay and not is_settled(position):
             # A huge position may have a short proof, which a full descent would never get back to.
-            with self.budget.attempt(_QUICK_TRY, share=0.25):
-                self._bracket([position], is_settled)
+            self.budget.attempt(lambda: self._bracket([position], is_settled), _QUICK_TRY, share=0.25)
             self._shortcuts_pay = is_settled(position)
         if self._downhill and not is_settled(position):
-            with self.budget.attempt(share=0.7):
-                self._descend(position)
+            self.budget.attempt(lambda: self._descend(position), share=0.7)
         if not is_settled(position):
             self._bracket(list(dict.fromkeys([position, *upcoming])), is_settled)
 

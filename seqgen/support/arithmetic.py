@@ -1,9 +1,11 @@
 """Factoring, for the games that need it and for the reduction to prime signatures."""
 
+import threading
 from array import array
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import count
+from itertools import compress, count, takewhile
 from math import isqrt, prod
 
 from seqgen.errors import Undecided
@@ -13,6 +15,11 @@ _TABLE_SIZE = 1 << 20
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47)
 # sympy splits any number below this in seconds; above it, one with no small factor may take years.
 _ALWAYS_FACTORED = 10**40
+_FERMAT_STEPS = 1000
+# Steps of Pollard's methods on a number of 256 bits; a longer one gets fewer.
+_POLLARD_STEPS = 200_000
+# sympy keeps one sieve and one cache of factors for all threads.
+_using_sympy = threading.Lock()
 
 
 @cache
@@ -47,18 +54,43 @@ def factorize(n: int) -> dict[int, int]:
 
 @lru_cache(maxsize=4096)
 def _factorize_large(n: int) -> dict[int, int]:
-    from sympy import factorint, isprime
+    exponents: Counter[int] = Counter()
+    waiting = [(n, 1)]
+    with _using_sympy:
+        from sympy import factorint, isprime
 
-    if n < _ALWAYS_FACTORED:
-        return {int(prime): int(exponent) for prime, exponent in factorint(n).items()}
-    exponents: dict[int, int] = {}
-    for factor, times in factorint(n, limit=10**5 if n < 10**300 else 10**3).items():
-        if factor >= _ALWAYS_FACTORED and not isprime(factor):
-            raise Undecided(f"{brief_number(int(factor))} is too hard to factor")
-        primes = _factorize_large(int(factor)) if factor < _ALWAYS_FACTORED else {int(factor): 1}
-        for prime, exponent in primes.items():
-            exponents[prime] = exponents.get(prime, 0) + exponent * int(times)
-    return exponents
+        for part, times in waiting:
+            if part < _ALWAYS_FACTORED:
+                exponents.update({int(prime): int(power) * times for prime, power in factorint(part).items()})
+            elif (divisor := _small_divisor(part)) is None and isprime(part):
+                exponents[part] += times
+            else:
+                divisor, power = divisor or _hard_divisor(part), 0
+                while part % divisor == 0:
+                    part, power = part // divisor, power + 1
+                waiting += (divisor, power * times), (part, times)
+    return dict(exponents)
+
+
+def _small_divisor(n: int) -> int | None:
+    bound = 10**5 if n < 10**300 else 10**3
+    return next((prime for prime in takewhile(lambda prime: prime < bound, primes()) if n % prime == 0), None)
+
+
+def _hard_divisor(n: int) -> int:
+    """A proper divisor of a composite number, by a fixed effort, so that every machine finds the same ones."""
+    from sympy import perfect_power, pollard_pm1, pollard_rho
+
+    if power := perfect_power(n, factor=False):
+        return int(power[0])
+    # Fermat's method finds two factors that are close.
+    for middle in range(isqrt(n) + 1, isqrt(n) + _FERMAT_STEPS):
+        if (gap := isqrt(middle**2 - n)) ** 2 == middle**2 - n:
+            return middle - gap
+    steps = max(10, _POLLARD_STEPS // max(1, n.bit_length() // 256) ** 2)
+    if divisor := pollard_pm1(n, B=steps) or pollard_rho(n, retries=0, max_steps=steps):
+        return int(divisor)
+    raise Undecided(f"{brief_number(n)} is too hard to factor")
 
 
 def divisors(n: int) -> Iterator[int]:
@@ -72,10 +104,17 @@ def divisors(n: int) -> Iterator[int]:
 
 
 def primes() -> Iterator[int]:
-    from sympy import sieve
-
-    for bits in count(1):
-        yield from map(int, sieve.primerange(1 << bits, 2 << bits))
+    """Every prime. Beyond the table, each stretch is sieved by itself, so readers share nothing that changes."""
+    table = _prime_factor_table()
+    yield from (n for n in range(2, _TABLE_SIZE) if not table[n])
+    for low in count(_TABLE_SIZE, _TABLE_SIZE):
+        is_prime = bytearray([1]) * _TABLE_SIZE
+        for prime in primes():
+            if prime * prime > low + _TABLE_SIZE:
+                break
+            first = -low % prime
+            is_prime[first::prime] = bytes(len(range(first, _TABLE_SIZE, prime)))
+        yield from compress(count(low), is_prime)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,16 +1,10 @@
 """The machine's cores and memory."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from seqgen.errors import BadInput
 from seqgen.support.numerals import size_text
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 def core_count() -> int:
@@ -32,27 +26,11 @@ def available_memory() -> int:
     return int(min(bounds))
 
 
+def fits_in_memory(size: int) -> bool:
+    return size <= 200e6 or size <= available_memory()
+
+
 def require_memory(size: int, job: str) -> None:
     """Refuse a job that cannot fit, before it starts."""
-    if size > 200e6 and size > (available := available_memory()):
-        raise BadInput(f"{job} needs about {size_text(size)} of memory, and {size_text(available)} is free")
-
-
-def map_in_order(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
-    """`map` on threads, a few items ahead of the reader and no more."""
-    if threads == 1:
-        yield from map(function, items)
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(threads)
-    running: deque[Future[R]] = deque()
-    try:
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    if not fits_in_memory(size):
+        raise BadInput(f"{job} needs about {size_text(size)} of memory, and {size_text(available_memory())} is free")

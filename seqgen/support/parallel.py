@@ -1,51 +1,87 @@
-"""Work spread over processes that end with their parent."""
+"""The one way in which work is shared among a machine's cores."""
 
-import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, TypeVar
 
 from seqgen.errors import Undecided
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
-def map_unordered(function: Callable[[T], R], items: list[T], processes: int) -> Iterator[R]:
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(min(processes, len(items)), multiprocessing.get_context("spawn"), _serve_parent)
+
+def map_in_order(
+    function: Callable[[T], R], items: Iterable[T], workers: int, *, all_at_once: bool = False, python: bool = False
+) -> Iterator[R]:
+    """`map` on several cores, a few items ahead of the reader unless `all_at_once`.
+
+    Compiled code runs on threads. If the function is `python`, which holds the GIL, it runs on processes.
+    """
+    if workers == 1:
+        yield from map(function, items)
+        return
+    running: deque[Future[R]] = deque()
+    with (_processes if python else _threads)(workers) as pool:
+        for item in items:
+            with _interrupts_held_back():
+                running.append(pool.submit(function, item))
+            if len(running) > 2 * workers and not all_at_once:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+@contextmanager
+def _threads(workers: int) -> Iterator["Executor"]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(workers)
     try:
-        # Workers inherit the blocked signal, so a Ctrl-C while they start up prints no traceback.
-        _mask_interrupts(True)
-        try:
-            futures = [pool.submit(function, item) for item in items]
-        finally:
-            _mask_interrupts(False)
-        for future in as_completed(futures):
-            yield future.result()
-    except BrokenProcessPool:
-        raise Undecided("a worker process died, perhaps for lack of memory; try --jobs 1") from None
+        yield pool
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
         pool.shutdown(cancel_futures=True)
 
 
-def _mask_interrupts(masked: bool) -> None:
-    if hasattr(signal, "pthread_sigmask"):
-        signal.pthread_sigmask(signal.SIG_BLOCK if masked else signal.SIG_UNBLOCK, [signal.SIGINT])
+@contextmanager
+def _processes(workers: int) -> Iterator["Executor"]:
+    import loky
+
+    pool = loky.ProcessPoolExecutor(workers, initializer=_end_with, initargs=(os.getpid(),))
+    try:
+        yield pool
+    except loky.BrokenProcessPool:
+        raise Undecided("a worker process died, perhaps for lack of memory; try --jobs 1") from None
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
-def _serve_parent() -> None:
+@contextmanager
+def _interrupts_held_back() -> Iterator[None]:
+    """A worker that starts now inherits the blocked signal, so a Ctrl-C reaches the reader alone."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _end_with(parent: int) -> None:
+    import psutil
+
+    def wait() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=wait, daemon=True).start()

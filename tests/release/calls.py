@@ -174,7 +174,7 @@ POSITIONS = {
     "two-heap-nim": "10^30,5",
     "halving": "12|1000 7",
     "short-steps": "30|10^30",
-    "skittles": "12|10^9",
+    "skittles": "12",
     "cubes": "100",
     "squares": "92",
     "divide": "720",

@@ -3,115 +3,127 @@
 import hashlib
 import json
 import os
-import zlib
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from functools import cache, partial
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
-
-from seqgen.core.blocks import Block, Tally
-from seqgen.core.budget import Budget
-from seqgen.core.game import Measure
-from seqgen.core.positions import Position, Sum
+from seqgen.api.census import fingerprints
+from seqgen.core.blocks import Tally
+from seqgen.core.measures import MEASURES
+from seqgen.core.registry import is_built_in
+from seqgen.engines.back_ends.base import Request
 from seqgen.engines.engine import Engine
+from seqgen.engines.history import History
 from seqgen.errors import BadInput
-from seqgen.solvers.moves import Mover
 from seqgen.support.files import FilePath, read_limited, whole_file
 from seqgen.support.machine import available_memory
+from seqgen.support.reporting import log
 
-VERSION = 1
+VERSION = 2
 _MAGIC = b"seqgen checkpoint "
 _SECONDS_BETWEEN_SAVES = 1.0
 _LEADING_PROBES = 128
-_PROBE_OPTIONS = 2000
-_TYPES = ("|i1", "<i2", "<i4", "<i8")
 
 
 class Checkpoint:
-    """The tally of the ranks from `start` to `done`, and the earlier values that later ones depend on."""
+    """The tally of the ranks from a request's start up to `done`, and the earlier values that later ones need.
 
-    def __init__(self, path: FilePath, engine: Engine, start: int, stop: int) -> None:
-        self.path, self.engine = path, engine
-        self.tally, self.done, self._start = Tally(), start, start
-        self._job = {"game": engine.game.name, "sequence": engine.measure, "misere": engine.misere, "start": start}
-        self._probes: dict[int, str] = {}
-        self._kept: Measure = engine.measure
-        self._origin = self._end = start
-        self._chunks: list[tuple[str, bytes]] = []
+    `assumption` says what that tally rests on besides the moves.
+    """
+
+    def __init__(self, path: FilePath, engine: Engine, request: Request) -> None:
+        self.path, self._engine, self._start = path, engine, request.start
+        self.tally, self.done = Tally(), request.start
+        self.history = History(request.measure, request.start, request.start)
+        self.assumption: str | None = None
+        game = engine.game
+        self._job = {"game": game.name, "sequence": request.measure.name, "misere": engine.misere, "start": self._start}
+        self._code = fingerprints.code_digest(game)
+        self._probe = cache(partial(fingerprints.probe, game))
         self._due = 0.0
+        # The file is not replaced by one that has counted less.
+        self._done_in_file = request.start
         if os.path.lexists(path):
-            self._load()
-            if self.done > stop:
-                raise self._refusal(f"has already counted {self.done - start:,} positions, more than this job covers")
+            self._load(request.stop)
         else:
             self.save()
 
     def _refusal(self, problem: str) -> BadInput:
         return BadInput(f"the checkpoint {self.path} {problem}; it is left as it is")
 
-    def _load(self) -> None:
-        content = read_limited(self.path, available_memory())
-        first_line, _, rest = content.partition(b"\n")
+    def _read(self) -> tuple[int, dict[str, Any], bytes]:
+        first_line, _, rest = read_limited(self.path, available_memory()).partition(b"\n")
         version, _, digest = first_line.removeprefix(_MAGIC).partition(b" ")
         if not first_line.startswith(_MAGIC) or not version.isdigit() or len(version) > 9:
             raise self._refusal("is damaged, or is not a checkpoint")
-        if int(version) != VERSION:
-            raise self._refusal(f"has format version {int(version)}, and this seqgen reads version {VERSION}")
+        if not 1 <= int(version) <= VERSION:
+            raise self._refusal(f"has format version {int(version)}, and this seqgen reads versions up to {VERSION}")
         if hashlib.sha256(rest).hexdigest().encode() != digest:
             raise self._refusal("is damaged: its checksum is wrong")
         line, _, packed = rest.partition(b"\n")
-        header = json.loads(line)
+        return int(version), json.loads(line), packed
+
+    def _load(self, stop: int) -> None:
+        version, header, packed = self._read()
         if (job := header["job"]) != self._job:
-            described = f"{job['game']}, {'misère ' * job['misere']}{job['sequence']}, from {job['start']}"
-            raise self._refusal(f"is from another job ({described})")
-        if any(self._probe(rank) != moves for rank, moves in header["moves"]):
+            convention = "misère " if job["misere"] else ""
+            raise self._refusal(
+                f"is from another job ({job['game']}, {convention}{job['sequence']}, from {job['start']})"
+            )
+        probe = self._probe if version > 1 else partial(fingerprints.probe_version_1, self._engine.game)
+        if any(probe(rank) != moves for rank, moves in header["moves"]):
             raise self._refusal(f"is from another job: the moves of {job['game']} have changed")
-        self.done = header["done"]
-        rows = header["tally"]
-        self.tally = Tally(Counter({value: count for value, count, _ in rows}), {value: at for value, _, at in rows})
-        history = header["history"]
-        self._kept, self._origin, self._end = history["sequence"], history["start"], history["stop"]
-        at = 0
-        for kind, size in history["chunks"]:
-            self._chunks.append((kind, packed[at : (at := at + size)]))
-
-    def _probe(self, rank: int) -> str:
-        """A digest of the moves from one position, which tells an edited rule from the one that was counted."""
-        if rank not in self._probes:
-            game, budget = self.engine.game, Budget()
-            position = rank if game.positions is None else next(islice(iter(game.space), rank, None), None)
-            text = "many"
-            with budget.attempt(_PROBE_OPTIONS):
-                text = _canonical(frozenset(() if position is None else Mover(game, budget).one_by_one(position)))
-            self._probes[rank] = hashlib.sha256(text.encode()).hexdigest()[:12]
-        return self._probes[rank]
-
-    def _probed_ranks(self) -> Iterator[int]:
-        yield from range(self._start, min(self.done, self._start + _LEADING_PROBES))
-        distance = _LEADING_PROBES
-        while self._start + distance < self.done:
-            yield self._start + distance
-            distance = distance * 3 // 2 + 1
-
-    def restore(self) -> int:
-        """Hand the kept values to the engine, and return the rank from which it should give blocks."""
-        arrays = (np.frombuffer(zlib.decompress(packed), kind) for kind, packed in self._chunks)
-        return min(self.done, self.engine.restore(self._kept, self._origin, arrays, self.done))
-
-    def remember(self, rank: int, block: Block) -> None:
-        if not len(block):
+        if header["done"] > stop:
+            raise self._refusal(
+                f"has already counted {header['done'] - self._start:,} positions, more than this job covers"
+            )
+        self._done_in_file = header["done"]
+        if header["done"] == self._start:
             return
-        kept, values = self.engine.basis(block)
-        if kept != self._kept or not self._origin <= rank <= self._end:
-            self._kept, self._origin, self._end, self._chunks = kept, rank, rank, []
-        array = np.asarray(values)[self._end - rank :]
-        if len(array):
-            kind = next(kind for kind in _TYPES if array.max() <= np.iinfo(kind).max)
-            self._chunks.append((kind, zlib.compress(array.astype(kind, copy=False).tobytes(), 1)))
-            self._end += len(array)
+        assumption = self._assumption_of(header) if version > 1 else self._assumption_of_version_1()
+        if assumption and self._engine.job.engine == "reference":
+            if version > 1:
+                raise self._refusal("rests on a sample, which --engine reference does not accept")
+            log.warning(f"the checkpoint {self.path} does not say what it rests on, so its positions are counted again")
+            return
+        self.done, self.assumption, rows, kept = header["done"], assumption, header["tally"], header["history"]
+        self.tally = Tally(Counter({value: count for value, count, _ in rows}), {value: at for value, _, at in rows})
+        self.history = History(MEASURES[kept["sequence"]], kept["start"], kept["stop"])
+        at = 0
+        for kind, size in kept["chunks"]:
+            self.history.chunks.append((kind, packed[at : at + size]))
+            at += size
+
+    def _assumption_of(self, header: dict[str, Any]) -> str | None:
+        code = header["code"]
+        is_comparable = code and self._code and code[0] == self._code[0]
+        if header["assumption"] or not is_comparable or code == self._code:
+            return cast(str | None, header["assumption"])
+        return (
+            f"This rests on counts made before the code of {self._engine.game.name} was edited; "
+            "that its moves are the same was checked only on a sample."
+        )
+
+    def _assumption_of_version_1(self) -> str | None:
+        """That version records no basis, and its probes miss what lies before the start or inside an object."""
+        game, audit = self._engine.game, self._engine.audit
+        is_probed_well = self._start == game.space.origin and fingerprints.is_seen_by_version_1(
+            game.space.position_at(self._start)
+        )
+        if is_built_in(game) or (is_probed_well and not (audit.moves or audit.symmetry)):
+            return None
+        return f"This rests on a version 1 checkpoint of {game.name}, whose moves were checked only on a sample."
+
+    def _probed_ranks(self) -> list[int]:
+        """The game's first positions, on which all later ones lean; the job's first; and ever farther ones."""
+        origin, ranks, distance = self._engine.game.space.origin, set[int](), _LEADING_PROBES
+        for low in (origin, self._start) if self.done > self._start else ():
+            ranks.update(range(low, min(self.done, low + _LEADING_PROBES)))
+        while self._start + distance < self.done:
+            ranks.add(self._start + distance)
+            distance = distance * 3 // 2 + 1
+        return sorted(ranks)
 
     def advance(self, done: int) -> None:
         self.done = done
@@ -119,33 +131,25 @@ class Checkpoint:
             self.save()
 
     def save(self) -> None:
-        began = monotonic()
-        header: dict[str, Any] = {
+        if self.done < self._done_in_file:
+            return
+        began, audit, history = monotonic(), self._engine.audit, self.history
+        header = {
             "job": self._job,
             "moves": [[rank, self._probe(rank)] for rank in self._probed_ranks()],
+            "code": self._code,
+            "assumption": self.assumption or (audit.summary if audit.basis == "sample" else None),
             "done": self.done,
             "tally": [[value, count, self.tally.first[value]] for value, count in sorted((+self.tally.counts).items())],
             "history": {
-                "sequence": self._kept,
-                "start": self._origin,
-                "stop": self._end,
-                "chunks": [[kind, len(packed)] for kind, packed in self._chunks],
+                "sequence": history.measure.name,
+                "start": history.start,
+                "stop": history.stop,
+                "chunks": [[kind, len(packed)] for kind, packed in history.chunks],
             },
         }
-        rest = b"".join([json.dumps(header).encode(), b"\n", *(packed for _, packed in self._chunks)])
+        rest = b"".join([json.dumps(header).encode(), b"\n", *(packed for _, packed in history.chunks)])
         with whole_file(self.path, force=True) as stream:
             stream.write(b"%s%d %s\n" % (_MAGIC, VERSION, hashlib.sha256(rest).hexdigest().encode()))
             stream.write(rest)
         self._due = monotonic() + max(_SECONDS_BETWEEN_SAVES, 10 * (monotonic() - began))
-
-
-def _canonical(position: Position) -> str:
-    """The same text in every process, whatever the order of a set."""
-    if isinstance(position, frozenset | Sum):
-        parts = position.parts if isinstance(position, Sum) else position
-        return "{" + ",".join(sorted(map(_canonical, parts))) + "}"
-    if isinstance(position, tuple):
-        return "(" + ",".join(map(_canonical, position)) + ")"
-    if isinstance(position, int):
-        return hex(position)
-    return repr(position) if isinstance(position, str) else type(position).__name__

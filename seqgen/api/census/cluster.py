@@ -1,28 +1,36 @@
 """A census of independent windows on a Dask cluster. The scheduler gives a lost worker's windows to others."""
 
-import logging
+import os
 import sys
 import threading
-import uuid
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from seqgen.core.blocks import Tally
-from seqgen.core.game import Game, Measure
+from seqgen.core.game import Game
+from seqgen.core.measures import MEASURES
+from seqgen.core.measures.base import Measure
+from seqgen.core.plugins import PLUGIN_MODULE
 from seqgen.core.registry import get_game, is_built_in
+from seqgen.engines.back_ends.base import Request
+from seqgen.engines.back_ends.kernel import Kernels, offer_for
+from seqgen.engines.choice import engine_for
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job
-from seqgen.errors import BadInput, Undecided
+from seqgen.errors import BadInput, CannotServe, Undecided
+from seqgen.support.clock import Clock
 from seqgen.support.reporting import log
 from seqgen.version import __version__
 
 if TYPE_CHECKING:
     from seqgen.kernels.base import WindowKernel
 
+# `--scheduler local` shares the windows among this machine's cores, as any census does.
+THIS_MACHINE = "local"
 _TASK_SECONDS = 1.0
 _CONNECT_SECONDS = 10
 
@@ -34,42 +42,52 @@ class _Order:
     token: str
     version: str
     game: str | bytes
-    measure: Measure
+    measure: str
     misere: bool
     job: Job
     start: int
     stop: int
 
 
-def cluster_tallies(address: str, engine: Engine, start: int, stop: int) -> Iterator[tuple[int, Tally]]:
+def require_windows(engine: Engine, request: Request) -> None:
+    game, measure = engine.game, request.measure
+    offer = None if engine.job.engine == "reference" else offer_for(game, measure, engine.misere)
+    if not (offer and offer.windows and request.stop <= offer.reach):
+        raise BadInput(
+            f"the {measure} of {game.name} cannot be split over a cluster: only the kernels for "
+            "put-or-take and prime-signature games have independent windows"
+        )
+
+
+def _kernels_of(engine: Engine, measure: Measure) -> Kernels:
+    kernels = next(each for each in engine.serving(measure) if isinstance(each, Kernels))
+    if not engine.may_use(kernels, measure):
+        raise Undecided(f"{engine.game.name} cannot be split over a cluster: its structure could not be checked")
+    return kernels
+
+
+def cluster_tallies(address: str, engine: Engine, request: Request) -> Iterator[tuple[int, Tally]]:
     try:
         import distributed
     except ImportError:
         raise BadInput(
             '--scheduler needs Dask: install seqgen with its extra, as in pip install ".[cluster]"'
         ) from None
-    job = replace(engine.job, engine="kernel", jobs=1)
-    order = _Order(uuid.uuid4().hex, __version__, _packed(engine.game), engine.measure, engine.misere, job, start, stop)
-    with ExitStack() as stack:
-        where: Any = address
-        if address == "local":
-            where = stack.enter_context(
-                distributed.LocalCluster(
-                    n_workers=engine.job.threads,
-                    threads_per_worker=1,
-                    host="127.0.0.1",
-                    dashboard_address=None,
-                    scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-                    memory_limit=None,
-                    silence_logs=logging.CRITICAL,
-                )
-            )
+    measure, start, stop = request.measure, request.start, request.stop
+    assumption = _kernels_of(engine, measure).assumption(measure)
+    engine.audit.check_heaps(assumption, start, stop)
+    engine.audit.rely_on(assumption)
+    job = replace(engine.job, engine="kernel", jobs=1, clock=Clock())
+    order = _Order(
+        os.urandom(16).hex(), __version__, _packed(engine.game), measure.name, engine.misere, job, start, stop
+    )
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot reach a Dask scheduler at {address}: {' '.join(str(error).split())}") from None
+    with client:
         try:
-            client = stack.enter_context(distributed.Client(where, timeout=_CONNECT_SECONDS, set_as_default=False))
-        except (OSError, ValueError) as error:
-            raise BadInput(f"cannot reach a Dask scheduler at {address}: {' '.join(str(error).split())}") from None
-        try:
-            yield from _gather(client, order)
+            yield from _gather(client, order, engine.job.clock)
         except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
             raise Undecided(
                 f"the cluster failed ({type(error).__name__}); with --checkpoint, a new run goes on"
@@ -83,15 +101,17 @@ def _packed(game: Game) -> str | bytes:
         return game.name
     import cloudpickle
 
-    if module := sys.modules.get(game.moves.__module__):
-        cloudpickle.register_pickle_by_value(module)
+    # The workers have seqgen, but not the plugin's file.
+    for name in {game.moves.__module__, *(name for name in sys.modules if name.startswith(PLUGIN_MODULE))}:
+        if name in sys.modules and name.partition(".")[0] != "seqgen":
+            cloudpickle.register_pickle_by_value(sys.modules[name])
     try:
         return bytes(cloudpickle.dumps(game))
     except Exception as error:
         raise BadInput(f"{game.name} cannot be sent to the workers: {error}") from None
 
 
-def _gather(client: Any, order: _Order) -> Iterator[tuple[int, Tally]]:
+def _gather(client: Any, order: _Order, clock: Clock) -> Iterator[tuple[int, Tally]]:
     """Results in order, with enough windows under way that no worker idles behind a slow one."""
     running: deque[tuple[int, int, Any]] = deque()
     start, width = order.start, 1 << 22
@@ -106,9 +126,16 @@ def _gather(client: Any, order: _Order) -> Iterator[tuple[int, Tally]]:
                 start = stop
         for _ in range(min(threads, len(running))):
             first, stop, future = running.popleft()
-            tally, seconds = future.result()
+            tally, seconds = _result_of(future, clock)
             width = max(1 << 16, int((stop - first) * min(16.0, _TASK_SECONDS / max(seconds, 1e-3))))
             yield stop, tally
+
+
+def _result_of(future: Any, clock: Clock) -> Any:
+    while True:
+        clock.check()
+        with suppress(TimeoutError):
+            return future.result(timeout=_TASK_SECONDS)
 
 
 _prepared: dict[str, "WindowKernel"] = {}
@@ -134,8 +161,9 @@ def _kernel_for(order: _Order) -> "WindowKernel":
     if order.version != __version__:
         raise BadInput(f"a worker has seqgen {__version__}, and the job comes from {order.version}")
     game = get_game(order.game) if isinstance(order.game, str) else cloudpickle.loads(order.game)
-    engine = Engine(game, order.measure, order.misere, order.job)
-    engine.choose(order.start, order.stop)
-    if kernel := engine.windows(order.start, order.stop):
-        return kernel
-    raise BadInput(f"{game.name} cannot be split over a cluster: its kernel cannot serve it")
+    measure = MEASURES[order.measure]
+    kernels = _kernels_of(engine_for(game, measure, order.misere, order.job), measure)
+    try:
+        return kernels.windows(Request(measure, order.start, order.stop, order.start))
+    except CannotServe as reason:
+        raise BadInput(f"{game.name} cannot be split over a cluster: {reason}") from None

@@ -1,27 +1,33 @@
 """`census`: how often each value occurs, and where it first does."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING, Unpack
+from dataclasses import dataclass, replace
+from typing import Unpack
 
+from seqgen.api.census.checkpoints import Checkpoint
+from seqgen.api.census.cluster import THIS_MACHINE, cluster_tallies, require_windows
 from seqgen.core.blocks import Tally
-from seqgen.core.game import ENDLESS, OUTCOME_NAMES, Game
-from seqgen.core.positions import Position
+from seqgen.core.game import Game
+from seqgen.core.measures import MEASURES
+from seqgen.core.measures.base import ENDLESS
+from seqgen.core.positions import Position, show
 from seqgen.core.registry import get_game
+from seqgen.engines.audit import Basis
+from seqgen.engines.back_ends.base import Request
+from seqgen.engines.choice import engine_for
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput, Undecided
-from seqgen.sequences.views import TABLES, parse_view
+from seqgen.sequences.plan import plan_for
+from seqgen.sequences.targets import Target
+from seqgen.sequences.views import parse_view
 from seqgen.support.files import FilePath
-from seqgen.support.reporting import report_progress
-
-if TYPE_CHECKING:
-    from seqgen.api.census.checkpoints import Checkpoint
+from seqgen.support.long_numbers import long_numbers, prints_long_numbers
+from seqgen.support.reporting import log, report_progress
 
 _DEFAULT_POSITIONS = 1001
 
 
+@prints_long_numbers
 @dataclass(frozen=True)
 class Census:
     """Keys are "P", "N" and "draw", or a value as text: "0", "1"... Endless play counts under "draw"."""
@@ -31,16 +37,18 @@ class Census:
     counts: dict[str, int]
     first: dict[str, Position]
     method: str
+    basis: Basis = "moves"
 
     def _repr_html_(self) -> str:
         from html import escape
 
         rows = [(self.sequence, "count", "first at")]
-        rows += [(value, f"{count:,}", str(self.first[value])) for value, count in self.counts.items()]
+        rows += [(value, f"{count:,}", show(self.first[value])) for value, count in self.counts.items()]
         cells = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
         return f"<table><caption>{escape(self.game)}</caption>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
 
 
+@long_numbers()
 def census(
     game: str | Game, *, checkpoint: FilePath | None = None, scheduler: str | None = None, **options: Unpack[Options]
 ) -> Census:
@@ -51,34 +59,40 @@ def census(
     """
     job, game = Job.of(options), get_game(game)
     view = parse_view(job.sequence or "outcome", job.misere)
-    if view.base not in TABLES or view.steps or view.domain:
-        raise BadInput(f"a census counts one of {', '.join(TABLES)}, and not {view}")
-    start, stop = job.span(game)
-    stop = start + (job.terms or _DEFAULT_POSITIONS) if stop is None else stop
-    engine = Engine(game, view.measure, view.misere, job)
-    if scheduler is not None and not (engine.offer and engine.offer.has_windows and stop <= engine.offer.reach):
-        raise BadInput(
-            f"the {view.measure} of {game.name} cannot be split over a cluster: only the kernels for "
-            "put-or-take and prime-signature games have independent windows"
-        )
-    state, total, done = None, Tally(), start
-    if checkpoint is not None:
-        from seqgen.api.census.checkpoints import Checkpoint
-
-        state = Checkpoint(checkpoint, engine, start, stop)
-        total, done = state.tally, state.done
-    if done >= stop:
-        return _census_of(total, engine, str(view), "none (all is in the checkpoint)" if state else engine.method)
-    if scheduler is None:
-        tallies = _tallies(engine, start, done, stop, state)
+    if not (view.is_plain_table and view.reads_the_games_order):
+        raise BadInput(f"a census counts one of {', '.join(MEASURES)}, and not {view}")
+    plan = plan_for(Target(game, view), job, most_terms=None if job.is_bounded else _DEFAULT_POSITIONS)
+    assert plan.stop is not None
+    engine = engine_for(game, view.measure, view.misere, job)
+    request = Request(view.measure, plan.start, plan.stop, plan.start)
+    if scheduler is not None:
+        require_windows(engine, request)
+    state = Checkpoint(checkpoint, engine, request) if checkpoint is not None else None
+    if state and state.done >= request.stop:
+        total, method = state.tally, "none (all is in the checkpoint)"
     else:
-        from seqgen.api.census.cluster import cluster_tallies
+        is_on_cluster = scheduler not in (None, THIS_MACHINE)
+        total = _count(engine, request, state, scheduler if is_on_cluster else None)
+        method = "kernel (on a cluster)" if is_on_cluster else engine.method
+    engine.audit.announce()
+    basis = engine.audit.basis
+    if state and state.assumption and basis == "moves":
+        log.info(state.assumption)
+        basis = "sample"
+    values = sorted(+total.counts, key=lambda value: (value == ENDLESS, value))
+    counts = {view.measure.name_of(value): total.counts[value] for value in values}
+    first = {view.measure.name_of(value): game.space.label_at(total.first[value]) for value in values}
+    return Census(game.name, str(view), counts, first, method, basis)
 
-        tallies = cluster_tallies(scheduler, engine, done, stop)
+
+def _count(engine: Engine, request: Request, state: Checkpoint | None, scheduler: str | None) -> Tally:
+    total = state.tally if state else Tally()
+    rest = replace(request, start=state.done) if state else request
+    history = state.history if state else None
     try:
-        for done, tally in tallies:
+        for done, tally in cluster_tallies(scheduler, engine, rest) if scheduler else engine.tallies(rest, history):
             total.add(tally)
-            report_progress(done - start, stop - start)
+            report_progress(done - request.start, request.stop - request.start)
             if state:
                 state.advance(done)
     except Undecided:
@@ -87,38 +101,4 @@ def census(
         raise
     if state:
         state.save()
-    return _census_of(total, engine, str(view), engine.method if scheduler is None else "kernel (on a cluster)")
-
-
-def _tallies(
-    engine: Engine, start: int, done: int, stop: int, state: "Checkpoint | None"
-) -> Iterator[tuple[int, Tally]]:
-    """Each stretch's tally, with the rank after it. First positions are ranks."""
-    engine.choose(done, stop)
-    if kernel := engine.windows(done, stop):
-        yield from kernel.tallies(done, stop)
-        return
-    rank = state.restore() if state else start
-    for block in engine.blocks(rank, stop, reporting=False):
-        if state:
-            state.remember(rank, block)
-        block.positions = range(rank, rank + len(block))
-        if rank + len(block) > done:
-            yield rank + len(block), block[max(0, done - rank) :].tally()
-        rank += len(block)
-
-
-def _census_of(tally: Tally, engine: Engine, sequence: str, method: str) -> Census:
-    game, first = engine.game, tally.first
-    if game.positions is not None:
-        ranks = set(first.values())
-        listed = enumerate(islice(iter(game.space), max(ranks, default=-1) + 1))
-        positions = {rank: position for rank, position in listed if rank in ranks}
-        first = {value: positions[rank] for value, rank in first.items()}
-    values = sorted(+tally.counts, key=lambda value: (value == ENDLESS, value))
-    names = {
-        value: OUTCOME_NAMES[value] if engine.measure == "outcome" or value == ENDLESS else str(value)
-        for value in values
-    }
-    counts = {names[value]: tally.counts[value] for value in values}
-    return Census(game.name, sequence, counts, {names[value]: first[value] for value in values}, method)
+    return total

@@ -1,22 +1,29 @@
 """`plot`: chooses the picture that suits a target, and saves it."""
 
+import threading
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from seqgen.core.arguments import parts_named
 from seqgen.core.game import Game
-from seqgen.core.positions import Position
+from seqgen.core.positions import Position, joined
 from seqgen.engines.jobs import Job, Options
 from seqgen.errors import BadInput
-from seqgen.sequences.targets import resolve
+from seqgen.sequences.targets import Target, resolve
 from seqgen.support.files import FilePath, is_own, require_writable, whole_file
+from seqgen.support.long_numbers import long_numbers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MARK = "Drawn by seqgen"
+_DEFAULT_POSITIONS = 1001
+# matplotlib shares its fonts and its parser of formulas among all figures.
+_drawing = threading.Lock()
 
 
+@long_numbers()
 def plot(
     target: str | Game,
     path: FilePath | None = None,
@@ -27,6 +34,7 @@ def plot(
     bfile: FilePath | None = None,
     offline: bool = False,
     force: bool = False,
+    position: bool = False,
     **options: Unpack[Options],
 ) -> "Figure":
     """Draw a sequence, its `differences` from a reference, or the `proof` of one position.
@@ -45,26 +53,33 @@ def plot(
         from seqgen.api.plot import grids, proofs, series, style
     except ImportError:
         raise BadInput('plot needs matplotlib: install seqgen with its extra, as in pip install ".[plot]"') from None
-    figure, axes = style.new_figure()
-    game, view = resolved.game, resolved.view
-    if proof is not None:
-        proofs.draw_proof(axes, game, proof, view.misere, job)
-    elif differences or against or bfile is not None:
-        series.draw_differences(axes, resolved, job, against, bfile, offline)
-    elif game.space.width == 2 and not view.steps and not (view.is_line or view.has("completion")):
-        grids.draw_grid(axes, resolved, job)
-    elif not view.gives_numbers(game):
-        raise BadInput(f"the terms of {resolved} are not numbers, so there is nothing to draw")
-    else:
-        if (
-            not job.is_bounded
-            and view.is_numbered(game)
-            and not view.is_line
-            and not (resolved.entry and resolved.entry.reach)
-        ):
-            job = replace(job, limit=(game.first if job.start is None else job.start) + 1000)
-        series.draw_sequence(axes, resolved, job)
-    if path is not None:
-        with whole_file(path, force) as stream:
-            figure.savefig(stream, format=kind, metadata={"Software" if kind == "png" else "Creator": _MARK})
+    with _drawing:
+        figure, axes = style.new_figure()
+        if proof is not None:
+            proofs.draw_proof(axes, resolved, joined(parts_named(resolved.game, [proof], are_positions=position)), job)
+        elif differences or against or bfile is not None:
+            series.draw_differences(axes, resolved, job, against, bfile, offline)
+        elif _is_a_grid(resolved):
+            grids.draw_grid(axes, resolved, job)
+        elif not resolved.shape.terms.is_number:
+            raise BadInput(f"the terms of {resolved} are not numbers, so there is nothing to draw")
+        else:
+            series.draw_sequence(axes, resolved, _with_default_limit(resolved, job))
+        if path is not None:
+            with whole_file(path, force) as stream:
+                figure.savefig(stream, format=kind, metadata={"Software" if kind == "png" else "Creator": _MARK})
     return figure
+
+
+def _is_a_grid(target: Target) -> bool:
+    """Two heaps are. Other pairs are too, but only where the pairs themselves are the terms."""
+    space, view = target.space, target.view
+    is_on_pairs = space.width == 2 and not view.steps and not view.domain.is_search
+    return is_on_pairs and (space.is_grid or not target.shape.is_table)
+
+
+def _with_default_limit(target: Target, job: Job) -> Job:
+    is_costly = target.entry is not None and target.entry.reach is not None
+    if job.is_bounded or is_costly or not target.game.space.is_heaps:
+        return job
+    return replace(job, limit=(target.game.first if job.start is None else job.start) + _DEFAULT_POSITIONS - 1)

@@ -7,14 +7,16 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from seqgen.api.plot.style import OUTCOME_COLOURS, OUTCOME_LABELS
-from seqgen.certificates.proving import prove
+from seqgen.api.plot.style import OUTCOME_COLOURS, OUTCOME_LABELS, set_title
+from seqgen.certificates.proving import position_certificate
 from seqgen.certificates.reading import proof_from
 from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, N, P
-from seqgen.core.positions import Position, brief
+from seqgen.core.game import Game
+from seqgen.core.measures.base import ENDLESS, N, P
+from seqgen.core.positions import Position, brief, parts_of
 from seqgen.engines.jobs import Job
 from seqgen.errors import BadInput
+from seqgen.sequences.targets import Target
 from seqgen.solvers.moves import Mover
 from seqgen.support.numerals import clip, counted
 
@@ -22,8 +24,9 @@ _MOST_NODES = 150
 _UNSETTLED = "#ffffff"
 
 
-def draw_proof(axes: Axes, game: Game, position: Position, misere: bool, job: Job) -> None:
-    proof = proof_from(prove(game, position, misere=misere, budget=job.budget))
+def draw_proof(axes: Axes, target: Target, position: Position, job: Job) -> None:
+    game, misere = target.game, target.view.misere
+    proof = proof_from(position_certificate(game, position, misere, job.new_budget()))
     (claim,), facts, mover = proof.claims, proof.facts, Mover(game, Budget())
     root = mover.standard(claim.position)
     kinds = ("not_won", "not_lost") if claim.outcome == "draw" else ("won", "lost")
@@ -45,7 +48,7 @@ def draw_proof(axes: Axes, game: Game, position: Position, misere: bool, job: Jo
         # By moves left, so that every arrow points down.
         depths = {node: claim.remoteness - int((facts["won"].get(node) or facts["lost"][node]).bound) for node in nodes}
     widths, placed = Counter(depths.values()), Counter[int]()
-    boxes = {}
+    boxes, tallest = {}, 1
     for node in nodes:
         placed[depths[node]] += 1
         is_draw = node in facts["not_won"] and node in facts["not_lost"]
@@ -53,10 +56,14 @@ def draw_proof(axes: Axes, game: Game, position: Position, misere: bool, job: Jo
         colour = _UNSETTLED if outcome is None else to_rgba(OUTCOME_COLOURS[outcome], 0.45)
         box = {"boxstyle": "round,pad=0.3", "facecolor": colour, "edgecolor": "#444444", "linewidth": 0.6}
         place = (placed[depths[node]] - 0.5) / widths[depths[node]], -depths[node]
-        boxes[node] = axes.text(*place, _label(node), ha="center", va="center", fontsize=9, bbox=box), outcome
-    for (source, target), is_chosen in edges.items():
-        tail, head = boxes[source][0], boxes[target][0]
-        bend = 0.0 if depths[target] == depths[source] + 1 else 0.18
+        picture = _picture(game, node)
+        font = {"fontsize": 9} if picture is None else {"fontsize": 7, "family": "monospace", "multialignment": "left"}
+        label = _label(node) if picture is None else picture
+        tallest = max(tallest, label.count("\n") + 1)
+        boxes[node] = axes.text(*place, label, font, ha="center", va="center", bbox=box, parse_math=False), outcome
+    for (source, end), is_chosen in edges.items():
+        tail, head = boxes[source][0], boxes[end][0]
+        bend = 0.0 if depths[end] == depths[source] + 1 else 0.18
         arrow = FancyArrowPatch(
             tail.get_position(),
             head.get_position(),
@@ -70,23 +77,29 @@ def draw_proof(axes: Axes, game: Game, position: Position, misere: bool, job: Jo
             zorder=4,
         )
         axes.add_artist(arrow)
-    _finish(axes, widths, {outcome for _, outcome in boxes.values()}, claim.outcome == "draw")
+    _finish(axes, widths, {outcome for _, outcome in boxes.values()}, claim.outcome == "draw", tallest)
     result = (
         "a draw"
         if claim.remoteness is None
         else f"{'won' if claim.outcome == 'N' else 'lost'} in {counted(claim.remoteness, 'move')}"
     )
-    axes.set_title(f"{game.name}{', misère' * misere}: {_label(claim.position)} is {result}")
+    set_title(axes, f"{game.name}{', misère' if misere else ''}: {_label(claim.position)} is {result}")
+
+
+def _picture(game: Game, position: Position) -> str | None:
+    return "\n+\n".join(game.picture(part) or "" for part in parts_of(position)) or "nothing" if game.show else None
 
 
 def _label(position: Position) -> str:
     return f"{position:.3e}" if isinstance(position, int) and 10**12 < position < 10**300 else clip(brief(position), 24)
 
 
-def _finish(axes: Axes, widths: Counter[int], outcomes: set[int | None], is_draw: bool) -> None:
+def _finish(axes: Axes, widths: Counter[int], outcomes: set[int | None], is_draw: bool, tallest: int) -> None:
     figure, deepest = axes.get_figure(root=True), max(widths)
     assert figure
-    figure.set_size_inches(min(30, max(7, 1.1 * max(widths.values()))), min(30, max(4, 0.55 * deepest + 2)))
+    figure.set_size_inches(
+        min(30, max(7, 1.1 * max(widths.values()))), min(30, max(4, (0.4 + 0.15 * tallest) * deepest + 2))
+    )
     axes.set(xlim=(0, 1), ylim=(-deepest - 0.5, 0.5), xticks=[])
     axes.spines[["left", "bottom"]].set_visible(False)
     levels = range(deepest + 1)

@@ -5,18 +5,13 @@ from io import BytesIO
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from seqgen.core.game import ENDLESS, Measure, N, P
+from seqgen.core.measures.base import ENDLESS, Measure, N, P
+from seqgen.core.positions import escaped
 from seqgen.sequences.targets import Target
 
 BLUE, ORANGE, GREY, RED = "#0072b2", "#e69f00", "#999999", "#d55e00"
 OUTCOME_COLOURS = {P: BLUE, N: ORANGE, ENDLESS: GREY}
 OUTCOME_LABELS = {P: "P (player to move loses)", N: "N (player to move wins)", ENDLESS: "draw"}
-MEASURE_LABELS: dict[Measure, str] = {
-    "outcome": "outcome",
-    "remoteness": "remoteness (moves)",
-    "suspense": "suspense (moves)",
-    "grundy": "Grundy value",
-}
 
 
 class _NotebookFigure(Figure):
@@ -33,6 +28,15 @@ def new_figure() -> tuple[Figure, Axes]:
     axes = figure.add_subplot()
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
+
+
+def label_of(measure: Measure) -> str:
+    return f"{measure.noun} ({measure.unit})" if measure.unit else measure.noun
+
+
+def set_title(axes: Axes, *lines: str) -> None:
+    """A user's words stay words: matplotlib would read those between dollar signs as a formula."""
+    axes.set_title("\n".join(map(escaped, lines)), parse_math=False)
 
 
 def title_of(target: Target) -> str:

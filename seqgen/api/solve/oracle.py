@@ -1,16 +1,24 @@
-"""Answers questions about single positions and sums, each by the cheapest means that is exact."""
+"""Answers questions about single positions and sums."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 
-from seqgen.api.solve.shortcuts import Shortcuts
-from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, N, P
-from seqgen.core.positions import Parts, Position, brief, joined, parts_of
-from seqgen.engines.checks import call_declared
-from seqgen.engines.engine import reference_for
-from seqgen.errors import Loopy, Undecided
+from seqgen.core.game import Game
+from seqgen.core.measures.base import ENDLESS, OUTCOME_NAMES, N, P
+from seqgen.core.measures.grundy import GRUNDY
+from seqgen.core.measures.lengths import REMOTENESS
+from seqgen.core.measures.outcome import OUTCOME
+from seqgen.core.positions import Parts, Position, Sum, brief, joined, parts_of
+from seqgen.engines.back_ends.base import CANNOT
+from seqgen.engines.back_ends.closed_form import ClosedForm
+from seqgen.engines.back_ends.kernel import offer_for
+from seqgen.engines.back_ends.search import search_of
+from seqgen.engines.choice import engine_for
+from seqgen.engines.declarations import winning_move
+from seqgen.engines.jobs import Job
+from seqgen.errors import BadInput, Loopy, Undecided
 from seqgen.solvers.descent import height
 from seqgen.solvers.reference import undecided_at
 from seqgen.solvers.scores import outcome_of, score_from, score_of
@@ -19,6 +27,7 @@ from seqgen.solvers.scores import outcome_of, score_from, score_of
 _EXTRA_OPTIONS = 300_000
 _MOVE_OPTIONS = 3_000_000
 _HIGHEST_SEARCHED_AFTER_SHORTCUT = 5000
+_HIGHEST_CHEAP_TABLE = 10**5
 
 
 @dataclass(frozen=True)
@@ -29,129 +38,156 @@ class Value:
 
 
 class Oracle:
-    def __init__(self, game: Game, misere: bool, budget: int | None) -> None:
+    """Outcomes and Grundy values come from the engine. Remoteness and best play need its search."""
+
+    def __init__(self, game: Game, misere: bool, job: Job) -> None:
         self.game, self.misere = game, misere
-        self.budget = Budget(budget)
-        self.reference = reference_for(game, misere, self.budget)
-        self.shortcuts = Shortcuts(game, misere, budget)
-        self._too_high_to_time = float("inf")
+        self.engine = engine_for(game, OUTCOME, misere, job)
+        self._search = search_of(self.engine)
+        self._solver, self.budget = self._search.solver, self._search.budget
+        self._too_high_to_time = inf
         self._grundy: dict[Position, int] = {}
 
+    def check_declarations(self, parts: Parts) -> None:
+        """Compare what the game declares with its moves, at the positions that are asked about."""
+        engine = self.engine
+        measures = (OUTCOME,) if self.misere else (OUTCOME, GRUNDY)
+        serving = [(each, measure) for measure in measures for each in engine.serving(measure)]
+        for declaration in filter(None, dict.fromkeys(each.assumption(measure) for each, measure in serving)):
+            for part in dict.fromkeys(parts):
+                if self.game.space.objection(part) is None:
+                    engine.audit.check_where_asked(declaration, part)
+
     def grundy(self, parts: Parts) -> int:
-        total, known = 0, self._grundy
-        if len(parts) > 1:
+        known = self._grundy
+        if len(parts) > 2:
             # The largest first, so that one table serves them all.
             for part in sorted({part for part in parts if part not in known}, key=height, reverse=True):
-                known[part] = self._grundy_of(part)
+                known[part] = self.engine.value(GRUNDY, part)
+        total = 0
         for part in parts:
-            total ^= known[part] if part in known else self._grundy_of(part)
+            total ^= known[part] if part in known else self.engine.value(GRUNDY, part)
         return total
-
-    def _grundy_of(self, part: Position) -> int:
-        reduce = self.reference.mover.reduce
-        value = None if reduce else self.shortcuts.value("grundy", part)
-        return self.reference.grundy.value(reduce(part) if reduce else part) if value is None else value
 
     def outcome(self, parts: Parts) -> int:
         """It raises Undecided if the budget runs out, and Loopy for a sum with a cycle in it."""
+        position = joined(parts)
         try:
-            if len(parts) != 1 and not self.misere and not self._plays_loopy_sums:
+            if len(parts) != 1 and not self.misere and not self._solver.plays_out_sums:
                 return N if self.grundy(parts) else P
-            quick = self.shortcuts.value("outcome", parts[0]) if len(parts) == 1 else None
-            return self.reference.value("outcome", joined(parts)) if quick is None else quick
+            return self.engine.value(OUTCOME, position)
         except Undecided as error:
-            position = joined(parts)
             if error.position not in (None, position):
                 raise Undecided(f"{brief(position)} is out of reach: {error}", position) from None
             raise undecided_at(position, error) from None
 
-    @property
-    def _plays_loopy_sums(self) -> bool:
-        """The game's own moves made a sum with a cycle in it, and the real position has been searched."""
-        return self.reference.splits and self.reference.loopy
-
     def refuse_loopy_sum(self, parts: Parts) -> None:
         if len(parts) > 1 and self.misere:
-            with self.budget.attempt(_EXTRA_OPTIONS, share=0.1):
-                for part in parts:
-                    self.reference.grundy.value(self.reference.mover.reduced(part))
+            self.budget.extra(lambda: self._solver.value(GRUNDY, Sum(*parts)), _EXTRA_OPTIONS, share=0.1)
 
     def evaluate(self, parts: Parts, *, times_sums: bool = False) -> Value:
         """The outcome, with the remoteness and the Grundy value where they are cheap beside it."""
-        self.budget.renew()
-        before = self.budget.spent
+        spent_before = self.budget.spent
         outcome = self.outcome(parts)
-        allowance = _EXTRA_OPTIONS + 4 * (self.budget.spent - before)
         if outcome == ENDLESS:
             return Value(outcome)
-        position, remoteness, grundy = joined(parts), None, None
-        size, is_sum = height(position), len(parts) != 1
-        searched = self.reference.mover.reduce or self._searched_score(position) is not None
-        cheap = searched or size <= _HIGHEST_SEARCHED_AFTER_SHORTCUT
-        if cheap and size < self._too_high_to_time and (self.misere or times_sums or not is_sum):
-            self.budget.renew()
-            with self.budget.attempt(allowance, share=0.5):
-                remoteness = self.reference.value("remoteness", position)
-            if remoteness is None:
-                self._too_high_to_time = 0.8 * size
-        if not self.misere and (cheap or is_sum or self.shortcuts.is_cheap_grundy(position)):
-            self.budget.renew()
-            with self.budget.attempt(allowance, share=0.5), suppress(Loopy):
-                grundy = self.grundy(parts)
+        allowance = _EXTRA_OPTIONS + 4 * (self.budget.spent - spent_before)
+        position, is_sum = joined(parts), len(parts) != 1
+        is_near = self._is_near_the_search(position)
+        remoteness = grundy = None
+        if is_near and (self.misere or times_sums or not is_sum):
+            remoteness = self._remoteness(position, allowance)
+        if not self.misere and (is_near or is_sum or self._has_cheap_grundy(position)):
+            with suppress(Loopy):
+                grundy = self.budget.extra(lambda: self.grundy(parts), allowance, share=0.5)
+        for measure, value in ((REMOTENESS, remoteness), (GRUNDY, grundy)):
+            if value is not None and measure.outcome_of(value, self.misere) != outcome:
+                raise self._contradiction(parts, f"is {OUTCOME_NAMES[outcome]}, but has the {measure.noun} {value}")
         return Value(outcome, remoteness, grundy)
 
-    def _searched_score(self, position: Position) -> int | None:
-        scores, mover = self.reference.scores, self.reference.mover
-        key = mover.reduced(position)
-        key = mover.standard(key) if scores.exact or scores.sure else key
-        return scores.exact.get(key, scores.sure.get(key))
+    def _contradiction(self, parts: Parts, finding: str) -> BadInput:
+        return BadInput(
+            f"{self.game.name} contradicts itself: {brief(joined(parts))} {finding}; "
+            "a declaration is false, or the move function does not always give the same options"
+        )
+
+    def _is_near_the_search(self, position: Position) -> bool:
+        """Whether a search has been there, or would soon get there."""
+        is_reduced = self._solver.mover.reduce is not None
+        is_low = height(position) <= _HIGHEST_SEARCHED_AFTER_SHORTCUT
+        return is_reduced or self._solver.known_score(position) is not None or is_low
+
+    def _remoteness(self, position: Position, allowance: int) -> int | None:
+        if height(position) >= self._too_high_to_time:
+            return None
+        remoteness = self.budget.extra(lambda: self._search.value(REMOTENESS, position), allowance, share=0.5)
+        if remoteness is None:
+            self._too_high_to_time = height(position) * 4 // 5
+        else:
+            self.engine.audit.rely_on(self._search.assumption(REMOTENESS))
+        return remoteness
+
+    def _has_cheap_grundy(self, position: Position) -> bool:
+        """Whether the Grundy value costs little once the outcome is known."""
+        game, offer = self.game, offer_for(self.game, OUTCOME, False)
+        has_period = game.structure is not None and game.structure.period_theorem is not None
+        comes_with_outcome = game.grundy_formula is not None or has_period or (offer is not None and offer.by_grundy)
+        has_small_table = offer is not None and type(position) is int and position < _HIGHEST_CHEAP_TABLE
+        return comes_with_outcome or has_small_table
 
     def moves(self, parts: Parts) -> Iterator[Parts]:
         """Every position that one move gives, lazily, once for each different part."""
         for index in sorted({part: index for index, part in reversed(list(enumerate(parts)))}.values()):
-            for option in self.reference.mover.one_by_one(parts[index]):
+            for option in self._solver.mover.one_by_one(parts[index]):
                 yield _replaced(parts, index, option)
 
     def best_move(self, parts: Parts, value: Value) -> Parts | None:
         """The fastest win, the slowest loss or a move that keeps the draw; without a remoteness, any of its kind."""
-        self.budget.renew()
-        with self.budget.attempt(_MOVE_OPTIONS + self.budget.spent):
-            if value.remoteness is not None:
-                due = score_of(value.remoteness, self.misere)
-                for move in self.moves(parts):
-                    score = self._score_after(move)
-                    if score is not None and score_from([score], self.misere) == due:
-                        return move
-                return None
-            if value.outcome == P:
-                return next(self.moves(parts), None)
-            if value.outcome == N and len(parts) == 1 and self.game.winning_move and not self.misere:
-                return parts_of(call_declared(self.game, self.game.winning_move, parts[0]))
-            if value.grundy:
-                return self._move_to_zero(parts, value.grundy)
-            # A search has settled the move that it relied on; the others may be beyond any budget.
-            outcome = self.outcome if self._searched_score(joined(parts)) is None else self._searched_outcome
-            wanted = P if value.outcome == N else ENDLESS
-            return next((move for move in self.moves(parts) if outcome(move) == wanted), None)
+        return self.budget.extra(lambda: self._best_move(parts, value), _MOVE_OPTIONS + self.budget.spent)
+
+    def _best_move(self, parts: Parts, value: Value) -> Parts | None:
+        if value.remoteness is not None:
+            due = score_of(value.remoteness, self.misere)
+            scored = ((move, self._score_after(move)) for move in self.moves(parts))
+            return next(
+                (move for move, score in scored if score is not None and score_from([score], self.misere) == due), None
+            )
+        if value.outcome == P:
+            return next(self.moves(parts), None)
+        if value.outcome == N and len(parts) == 1 and (move := self._declared_winning_move(parts[0])) is not None:
+            return parts_of(move)
+        if value.grundy:
+            return self._move_to_zero(parts, value.grundy)
+        # A search has settled the move that it relied on; the others may be beyond any budget.
+        outcome = self.outcome if self._solver.known_score(joined(parts)) is None else self._searched_outcome
+        wanted = P if value.outcome == N else ENDLESS
+        return next((move for move in self.moves(parts) if outcome(move) == wanted), None)
+
+    def _declared_winning_move(self, position: Position) -> Position | None:
+        for back_end in self.engine.serving(OUTCOME) if self.game.winning_move else ():
+            is_usable = isinstance(back_end, ClosedForm) and self.engine.may_use(back_end, OUTCOME)
+            if is_usable and back_end.cost_at(OUTCOME, position) != CANNOT:
+                return winning_move(self.game, position)
         return None
 
     def _score_after(self, move: Parts) -> int | None:
         """A search knows the end of play in one form only, which need not be this move's."""
-        score, mover = self._searched_score(joined(move)), self.reference.mover
-        is_over = score is None and not any(mover.can_move(mover.reduced(part)) for part in move)
+        score, mover = self._solver.known_score(joined(move)), self._solver.mover
+        is_over = score is None and not any(mover.can_move(part) for part in move)
         return score_from([], self.misere) if is_over else score
 
     def _searched_outcome(self, move: Parts) -> int | None:
         score = self._score_after(move)
         return None if score is None else outcome_of(score)
 
-    def _move_to_zero(self, parts: Parts, total: int) -> Parts | None:
+    def _move_to_zero(self, parts: Parts, total: int) -> Parts:
         for index, part in enumerate(parts):
-            if (wanted := self.grundy((part,)) ^ total) < wanted ^ total:
-                for option in self.reference.mover.one_by_one(part):
+            value = self.grundy((part,))
+            if (wanted := value ^ total) < value:
+                for option in self._solver.mover.one_by_one(part):
                     if self.grundy(parts_of(option)) == wanted:
                         return _replaced(parts, index, option)
-        return None
+        raise self._contradiction(parts, f"has the Grundy value {total}, but no move to 0")
 
 
 def _replaced(parts: Parts, index: int, option: Position) -> Parts:

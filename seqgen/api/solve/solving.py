@@ -1,16 +1,20 @@
 """`solve`: who wins a position or a sum, how fast, and by which move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal, TypeAlias, cast
 
 from seqgen.api.solve.oracle import Oracle, Value
 from seqgen.core.arguments import parts_named
-from seqgen.core.game import OUTCOME_NAMES, Game
+from seqgen.core.game import Game
+from seqgen.core.measures.base import OUTCOME_NAMES
 from seqgen.core.positions import Parts, Position
 from seqgen.core.registry import get_game
-from seqgen.engines.jobs import Number, whole_number
+from seqgen.engines.audit import Basis
+from seqgen.engines.jobs import EngineChoice, Job, Number
 from seqgen.errors import BadInput, Undecided
+from seqgen.support.long_numbers import long_numbers, prints_long_numbers
 
 Outcome: TypeAlias = Literal["P", "N", "draw", "unknown"]
 MOST_OPTIONS_SHOWN = 60
@@ -19,6 +23,7 @@ _DRAWN_MOVES_SHOWN = 12
 _SIDE_OPTIONS = 1_000_000
 
 
+@prints_long_numbers
 @dataclass(frozen=True)
 class Solution:
     """N means that the player to move wins. `best_move` is the list of positions after the move.
@@ -35,27 +40,40 @@ class Solution:
     reason: str | None = field(default=None, repr=False)
     line: list[list[Position]] = field(default_factory=list, repr=False)
     options: list["Solution"] = field(default_factory=list, repr=False)
+    basis: Basis = field(default="moves", repr=False)
 
 
+@long_numbers()
 def solve(
-    game: str | Game, *positions: Position, misere: bool = False, budget: Number | None = None, explain: bool = False
+    game: str | Game,
+    *positions: Position,
+    misere: bool = False,
+    budget: Number | None = None,
+    explain: bool = False,
+    engine: EngineChoice = "auto",
+    seconds: Number | None = None,
+    position: bool = False,
 ) -> Solution:
-    """Solve a position, or the sum of several.
+    """Solve a position, or the sum of several. In a game with `start=` each is a number n, unless `position`.
 
     >>> solve("factor-replace", 2, 4, 7, 11)
     Solution(position=[2, 4, 7, 11], outcome='N', remoteness=None, grundy=1, best_move=[2, 2, 7, 11])
     """
-    oracle, parts = opened(game, positions, misere, budget)
+    job = Job.of({"misere": misere, "budget": budget, "engine": engine, "seconds": seconds})
+    oracle, parts = opened(get_game(game), positions, job, are_positions=position)
     solution = solution_of(oracle, parts)
-    return _explained(oracle, solution) if explain and solution.outcome != "unknown" else solution
+    if explain and solution.outcome != "unknown":
+        solution = _explained(oracle, solution)
+    oracle.engine.audit.announce()
+    return replace(solution, basis=oracle.engine.audit.basis)
 
 
-def opened(game: str | Game, positions: Parts, misere: bool, budget: Number | None) -> tuple[Oracle, Parts]:
-    game = get_game(game)
-    if not positions:
+def opened(game: Game, arguments: Sequence[Position], job: Job, *, are_positions: bool) -> tuple[Oracle, Parts]:
+    if not arguments:
         raise BadInput("give at least one position")
-    parts = parts_named(game, positions)
-    oracle = Oracle(game, misere, whole_number("budget", budget, 1))
+    parts = parts_named(game, arguments, are_positions=are_positions)
+    oracle = Oracle(game, job.misere, job)
+    oracle.check_declarations(parts)
     oracle.refuse_loopy_sum(parts)
     return oracle, parts
 
@@ -66,32 +84,37 @@ def solution_of(oracle: Oracle, parts: Parts, *, times_sums: bool = False) -> So
     except Undecided as error:
         return Solution(list(parts), "unknown", reason=str(error))
     move = oracle.best_move(parts, value)
-    return replace(_unplayed(parts, value), best_move=None if move is None else list(move))
+    return replace(_unplayed(oracle, parts, value), best_move=None if move is None else list(move))
 
 
-def _unplayed(parts: Parts, value: Value) -> Solution:
-    return Solution(list(parts), cast(Outcome, OUTCOME_NAMES[value.outcome]), value.remoteness, value.grundy)
+def _unplayed(oracle: Oracle, parts: Parts, value: Value) -> Solution:
+    outcome = cast(Outcome, OUTCOME_NAMES[value.outcome])
+    return Solution(list(parts), outcome, value.remoteness, value.grundy, basis=oracle.engine.audit.basis)
 
 
 def _explained(oracle: Oracle, solution: Solution) -> Solution:
     timed = solution.remoteness is not None
     line: list[list[Position]] = []
     step = solution
-    while step.best_move is not None and len(line) < (
-        _DRAWN_MOVES_SHOWN if step.outcome == "draw" else LONGEST_LINE_SHOWN
-    ):
+    longest = _DRAWN_MOVES_SHOWN if solution.outcome == "draw" else LONGEST_LINE_SHOWN
+    while step.best_move is not None and len(line) < longest:
         line.append(step.best_move)
         if step.best_move in (solution.position, *line[:-1]):
             break
         step = solution_of(oracle, tuple(step.best_move), times_sums=timed)
-    options: dict[Parts, Solution] = {}
-    oracle.budget.renew()
-    with oracle.budget.attempt(_SIDE_OPTIONS):
-        for move in islice(oracle.moves(tuple(solution.position)), MOST_OPTIONS_SHOWN):
-            options[move] = Solution(list(move), "unknown")
-    for move in options:
-        oracle.budget.renew()
-        with oracle.budget.attempt(_SIDE_OPTIONS // len(options) + _SIDE_OPTIONS // 10):
-            oracle.outcome(move)
-            options[move] = _unplayed(move, oracle.evaluate(move, times_sums=timed))
-    return replace(solution, line=line, options=list(options.values()))
+    return replace(solution, line=line, options=_options(oracle, tuple(solution.position), timed))
+
+
+def _options(oracle: Oracle, parts: Parts, timed: bool) -> list[Solution]:
+    listed: list[Parts] = []
+    oracle.budget.extra(lambda: listed.extend(islice(oracle.moves(parts), MOST_OPTIONS_SHOWN)), _SIDE_OPTIONS)
+    moves = dict.fromkeys(listed)
+
+    def solved(move: Parts) -> Solution:
+        allowance = _SIDE_OPTIONS // len(moves) + _SIDE_OPTIONS // 10
+        if oracle.budget.extra(lambda: oracle.outcome(move), allowance) is None:
+            return Solution(list(move), "unknown")
+        value = oracle.budget.extra(lambda: oracle.evaluate(move, times_sums=timed), allowance)
+        return Solution(list(move), "unknown") if value is None else _unplayed(oracle, move, value)
+
+    return list(map(solved, moves))

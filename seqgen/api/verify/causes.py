@@ -1,17 +1,41 @@
 """Names the cause of a disagreement, where it has a familiar one."""
 
+from functools import reduce
 from itertools import chain
 
+from seqgen.api.verify.coverage import Coverage
 from seqgen.api.verify.differences import by_index
 from seqgen.api.verify.verdicts import Difference
+from seqgen.core.budget import Budget
 from seqgen.core.positions import Position, Sum, parts_of
 from seqgen.oeis.listings import Listing
+from seqgen.sequences.steps.termwise import Lead, Shift
 from seqgen.sequences.targets import Target
-from seqgen.solvers.reference import Reference, value_from
+from seqgen.solvers.moves import Mover
 from seqgen.support.numerals import brief_number, counted
 
 MOST_SHIFT = 8
 _RECURRENCE_OPTIONS = 600_000
+_RECURRENCE_SECONDS = 5
+
+
+def explain(
+    coverage: Coverage,
+    listing: Listing,
+    compared: list[int],
+    computed: list[int],
+    differences: list[Difference],
+    notes: list[str],
+) -> bool:
+    """Add to the notes, and say whether the cause is a shift of the indices."""
+    target, first = coverage.target, coverage.first
+    theirs = listing.terms[: coverage.low - first + len(compared)]
+    shift = shift_between(first, theirs, coverage.offset, computed)
+    if shift is not None and (target.shape.is_rising or len(differences) > 1):
+        notes.append(explain_shift(target, shift, first, theirs))
+        return True
+    notes += explain_membership(differences) + explain_recurrence(target, first, listing.terms, differences)
+    return False
 
 
 def shift_between(first: int, reference: list[int], offset: int, computed: list[int]) -> int | None:
@@ -27,11 +51,11 @@ def shift_between(first: int, reference: list[int], offset: int, computed: list[
 
 def explain_shift(target: Target, shift: int, first: int, reference: list[int]) -> str:
     view = target.view
-    if shift > 0 or view.is_indexed_by_position(target.game):
-        view = view.then("shift", shift)
+    if shift > 0 or target.shape.is_indexed_by_position:
+        view = view.then(Shift(shift))
     else:
         for term in reversed(reference[:-shift]):
-            view = view.then("lead", term)
+            view = view.then(Lead(term))
     advice = "" if target.entry else f" To compare them so, use --sequence {view}"
     return (
         f"The indices are shifted: the reference's a(n), from n = {first}, is the computed "
@@ -71,36 +95,35 @@ def explain_own_terms(listing: Listing) -> list[str]:
 def explain_recurrence(target: Target, first: int, reference: list[int], differences: list[Difference]) -> list[str]:
     """Whether the reference contradicts itself, given only the game's moves."""
     game, view = target.game, target.view
-    if game.positions is not None or not view.is_table or view.steps or view.measure == "suspense":
+    if not (game.space.is_heaps and view.is_plain_table):
         return []
-    solver = Reference(game, view.misere)
+    measure, mover = view.measure, Mover(game, Budget())
     indices = range(max(first, game.first), first + len(reference))
 
     def listed(option: Position) -> int | None:
-        parts = parts_of(option)
-        if (type(option) is Sum and view.measure != "grundy") or not all(
-            type(p) is int and p in indices for p in parts
-        ):
+        if not all(type(part) is int and part in indices for part in parts_of(option)):
             return None
-        total = 0
-        for part in parts:
-            total ^= reference[part - first]
-        return total
+        if type(option) is not Sum:
+            return reference[int(option) - first]
+        return reduce(measure.add, (reference[part - first] for part in option.parts), 0) if measure.add else None
 
     broken: dict[int, str] = {}
-    bound = "at least "
-    with solver.budget.attempt(_RECURRENCE_OPTIONS):
-        for index in chain((each.index for each in differences[:100]), indices):
-            solver.budget.spend(1)
-            options = solver.mover.options(index)
+
+    def find_breaks() -> bool:
+        for index in chain((each.index for each in differences[:100] if each.index in indices), indices):
+            mover.budget.spend(1, 1)
+            options = mover.options(index)
             values = [value for value in map(listed, options) if value is not None]
-            if len(values) == len(options) and (due := value_from(values, view.measure, view.misere)) != listed(index):
+            due = measure.from_options(values, view.misere) if len(values) == len(options) else None
+            if due is not None and due != listed(index):
                 shown = [f"a({o}) = {brief_number(v)}" for o, v in zip(options, values, strict=True) if type(o) is int]
-                basis = " and ".join(shown) if 0 < len(shown) == len(values) <= 4 else f"its {len(values)} options"
+                cause = " and ".join(shown) if 0 < len(shown) == len(values) <= 4 else f"its {len(values)} options"
                 broken[index] = (
-                    f"{basis} make a({index}) = {brief_number(due)}, not {brief_number(reference[index - first])}"
+                    f"{cause} make a({index}) = {brief_number(due)}, not {brief_number(reference[index - first])}"
                 )
-        bound = ""
+        return True
+
+    bound = "" if mover.budget.attempt(find_breaks, _RECURRENCE_OPTIONS, seconds=_RECURRENCE_SECONDS) else "at least "
     if not broken:
         return []
     count = f"{bound}{len(broken):,} {'index' if len(broken) == 1 else 'indices'}"

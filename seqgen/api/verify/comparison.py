@@ -1,157 +1,172 @@
-"""Holds one target against one reference."""
+"""Compares one target with one reference."""
 
-from bisect import bisect_left
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from math import inf
 
 from seqgen.api.verify import causes
+from seqgen.api.verify.coverage import Coverage, coverage_of
 from seqgen.api.verify.differences import by_index, by_membership
 from seqgen.api.verify.verdicts import Difference, Status, Verdict
-from seqgen.engines.engine import Engine
+from seqgen.engines.audit import Audit
 from seqgen.engines.jobs import Job
-from seqgen.errors import BadInput, Undecided
+from seqgen.errors import Undecided
 from seqgen.oeis.bundled import errata
-from seqgen.oeis.listings import Listing
-from seqgen.sequences.plan import align
+from seqgen.oeis.listings import Fingerprint, Listing
 from seqgen.sequences.stream import Stream
 from seqgen.sequences.targets import Target
 
+# Of two verdicts on one entry, the one whose status comes first here stands.
+_PRECEDENCE = ("differs", "undecided", "errata", "match", "no-reference")
 
+
+@dataclass(frozen=True)
 class Comparison:
-    """`reference` is the part of the listing that the job covers, from index `low`; `computed` is from `offset`."""
+    """A verdict, with what `export` and `plot` need besides. `compared` begins at the index `coverage.low`."""
 
-    def __init__(self, target: Target, listing: Listing, job: Job, a_number: str | None) -> None:
-        game, view = target.game, target.view
-        target.require_numbers()
-        offsets = [target.offset, listing.offset, listing.first]
-        if view.is_indexed_by_position(game):
-            offsets.insert(0, listing.first)
-        self.target = target = replace(target, offset=next((each for each in offsets if each is not None), None))
-        self.listing, self.a_number, self.job = listing, a_number, target.adapt(job)
-        self.notes = [*listing.notes, *target.notes]
-        self.is_increasing = view.is_increasing(game)
-        self.first = listing.first if listing.first is not None else align(target, Job()).offset or 0
-        self.offset = self._offset()
-        self.low = max(self.first, self.offset)
-        self.reference: list[int] = []
-        self.computed: list[int] = []
-        # A list's next term after `--limit`, which shows that it should hold every term up to there.
-        self._beyond: list[int] = []
-        self.undecided: Undecided | None = None
-        self.engine: Engine | None = None
-        self.shift: int | None = None
-        self._compute()
+    verdict: Verdict
+    coverage: Coverage
+    compared: list[int]
+    undecided: Undecided | None = None
+    is_shifted: bool = False
+    audit: Audit | None = None
 
-    def _offset(self) -> int:
-        offset = align(self.target, self.job).offset
-        if offset is not None:
-            return offset
-        if not self.is_increasing:
-            raise BadInput(f"{self.target} cannot be compared from --start: its indices would be unknown")
-        return self.first + bisect_left(self.listing.terms, self.job.start or 0)
+    def announce_basis(self) -> None:
+        if self.audit:
+            self.audit.announce()
 
-    def _compute(self) -> None:
-        job, target, listing = self.job, self.target, self.listing
-        fingerprint = listing.fingerprint
-        most = job.terms or (target.entry.reach if target.entry and not job.is_bounded else None)
-        listed = count = self.first + len(listing.terms) - self.offset
-        if fingerprint and fingerprint.first == self.offset and (job.is_bounded or not fingerprint.costly):
-            count = listing.available if listing.available <= (most or listing.available) else count
-        count = min(count, most or count)
-        self.reference = listing.terms[self.low - self.first : max(0, self.offset + count - self.first)]
-        if self.is_increasing and job.limit is not None:
-            within = bisect_left(self.reference, job.limit + 1)
-            self.reference, self._beyond = self.reference[:within], self.reference[within : within + 1]
-        if not self.reference:
-            return
-        cap = None
-        if count <= listed and target.view.gives_positions(target.game):
-            # A list may be finite, so nothing is sought beyond the reference's last position.
-            cap, count = max(self.reference + self._beyond), 2 * count + 100 if self.is_increasing else count
-        stream = Stream(target, replace(job, terms=count), cap)
-        self.computed, self.undecided = stream.collect()
-        self.engine = stream.engine
-        self.notes += filter(None, [stream.engine.assurance])
-        if self.undecided and self.is_increasing:
-            self._beyond = []
-            self.reference = self.reference[: bisect_left(self.reference, max(self.computed, default=-1) + 1)]
-        elif self.undecided or (job.limit is not None and not self.is_increasing):
-            self.reference = self.reference[: max(0, self.offset + len(self.computed) - self.low)]
 
-    def verdict(self) -> Verdict:
-        listing, ours = self.listing, self.computed[self.low - self.offset :]
-        differences = (by_membership if self.is_increasing else by_index)(
-            self.low, self.reference + self._beyond, ours + self._beyond
-        )
-        compared, against = len(self.reference), listing.description
-        status = self._judge(differences)
-        if differences:
-            self._explain(differences)
-        elif listing.fingerprint and len(self.computed) == listing.available > compared:
-            compared, against = listing.available, "the b-file, rebuilt and matched to its bundled fingerprint"
-            if not listing.fingerprint.matches(self.computed):
-                status, against = "differs", "the b-file's bundled fingerprint"
-                self.notes.append(
-                    f"The rebuilt b-file has another fingerprint: `seqgen fetch {self.a_number}` to see where."
-                )
-        elif differences := self._own_term_differences():
-            status, against = "differs", f"the entry's own terms and {against}"
-        self.notes += causes.explain_own_terms(listing)
-        if self.undecided:
-            self.notes.append(f"Stopped early: {self.undecided}.")
-            status = "differs" if status == "differs" else "undecided"
-        elif not compared:
-            status = "no-reference"
-            self.notes.append("The reference has no term in this range.")
-        elif self.first < self.offset and self.job.start is None:
-            self.notes.append(f"The reference begins at index {self.first}, and the computed terms at {self.offset}.")
-        return Verdict(
-            self.a_number,
-            self.target.game.name,
-            str(self.target.view),
-            status,
-            source=listing.source,
-            against=against,
-            engine=self.engine.name if self.engine else None,
-            method=self.engine.method if self.engine else None,
-            compared=compared,
-            available=listing.available,
-            differences=differences,
-            notes=self.notes,
-        )
+def compare(target: Target, listing: Listing, job: Job, a_number: str | None) -> Comparison:
+    """An entry's own terms count too, wherever its b-file does not simply repeat them."""
+    target.require_numbers()
+    result = _compare_once(target, listing, job, a_number)
+    if own := _own_terms(listing):
+        result = _with_own_terms(result, _compare_once(target, own, job, a_number))
+    result.verdict.notes.extend(causes.explain_own_terms(listing))
+    return result
 
-    def _own_term_differences(self) -> list[Difference]:
-        """The b-file is right; the terms on the entry's page must be too."""
-        own, offset = self.listing.own_terms, self.listing.offset
-        if not own or offset != self.first:
-            return []
-        return by_index(self.low, own[self.low - offset :][: len(self.reference)], self.reference)
 
-    def _judge(self, differences: list[Difference]) -> Status:
-        listing = self.listing
-        for known in errata():
-            if known.count == len(listing.terms) and known.digest == listing.digest:
-                if differences and differences == [row for row in known.differences if self._covers(Difference(*row))]:
-                    self.notes.append(f"These are the recorded errata of {known.id}. {known.argument}")
-                    return "errata"
-            elif known.id == self.a_number and self.reference:
-                state = "it still differs" if differences else "it is now right, as far as it was compared"
-                self.notes.append(
-                    f"The errata recorded for {known.id} are of another version, and no longer apply: {state}."
-                )
-        return "differs" if differences else "match"
+def _own_terms(listing: Listing) -> Listing | None:
+    own, offset, first = listing.own_terms, listing.offset, listing.first
+    if not own or offset is None or first is None:
+        return None
+    is_repeated = first <= offset and listing.terms[offset - first :][: len(own)] == own
+    return None if is_repeated else Listing(listing.source, "the entry's own terms", offset, own, offset)
 
-    def _covers(self, difference: Difference) -> bool:
-        if self.is_increasing and difference.computed is not None:
-            last = self.job.limit if self._beyond and self.job.limit is not None else max(self.reference)
-            return (self.job.start or 0) <= difference.computed <= last
-        return self.low <= difference.index < self.low + len(self.reference)
 
-    def _explain(self, differences: list[Difference]) -> None:
-        theirs = self.listing.terms[: self.low - self.first + len(self.reference)]
-        self.shift = causes.shift_between(self.first, theirs, self.offset, self.computed)
-        if self.shift is not None and (self.is_increasing or len(differences) > 1):
-            self.notes.append(causes.explain_shift(self.target, self.shift, self.first, theirs))
-            return
-        self.shift = None
-        self.notes += causes.explain_membership(differences)
-        self.notes += causes.explain_recurrence(self.target, self.first, self.listing.terms, differences)
+def _with_own_terms(filed: Comparison, own: Comparison) -> Comparison:
+    standing = min(filed, own, key=lambda each: _PRECEDENCE.index(each.verdict.status))
+    verdict = replace(
+        standing.verdict,
+        against=f"the entry's own terms and {filed.verdict.against}",
+        compared=max(filed.verdict.compared, own.verdict.compared),
+        available=max(filed.verdict.available, own.verdict.available),
+        notes=list(dict.fromkeys(filed.verdict.notes + standing.verdict.notes)),
+    )
+    return replace(standing, verdict=verdict)
+
+
+def _compare_once(target: Target, listing: Listing, job: Job, a_number: str | None) -> Comparison:
+    coverage = coverage_of(target, listing, job)
+    notes = [*listing.notes, *target.notes]
+    verdict = Verdict(a_number, target.game.name, str(target.view), "no-reference", listing.source, listing.description)
+    verdict = replace(verdict, available=listing.available, notes=notes)
+    if not coverage.terms:
+        notes.append("The reference has no term in this range.")
+        return Comparison(verdict, coverage, [])
+    stream = Stream(coverage.target, job, coverage.plan, as_numbers=True)
+    computed, undecided = stream.collect()
+    engine = stream.engine
+    notes += filter(None, [engine.audit.summary])
+    compared = _within_reach(coverage, computed, undecided)
+    differences = _before_the_entry(coverage, listing, target, job) + _differences(
+        coverage, compared, computed, undecided
+    )
+    status: Status = "differs" if differences else "match"
+    if _are_errata(coverage, listing, compared, differences, a_number, notes):
+        status = "errata"
+    verdict = replace(verdict, engine=engine.name, method=engine.method, basis=engine.audit.basis)
+    verdict = replace(verdict, status=status, compared=len(compared), differences=differences)
+    is_shifted = False
+    if differences:
+        is_shifted = causes.explain(coverage, listing, compared, computed, differences, notes)
+    elif listing.fingerprint and len(computed) == listing.available > len(compared):
+        verdict = _by_fingerprint(verdict, listing.fingerprint, computed)
+    if undecided:
+        notes.append(f"Stopped early: {undecided}.")
+        verdict = replace(verdict, status="differs" if verdict.status == "differs" else "undecided")
+    elif not compared:
+        notes.append("The reference has no term in this range.")
+        verdict = replace(verdict, status="no-reference")
+    elif coverage.first < coverage.offset and job.start is None:
+        notes.append(f"The reference begins at index {coverage.first}, and the computed terms at {coverage.offset}.")
+    return Comparison(verdict, coverage, compared, undecided, is_shifted, engine.audit)
+
+
+def _within_reach(coverage: Coverage, computed: list[int], undecided: Undecided | None) -> list[int]:
+    """The reference's terms about which the computed ones say something."""
+    shape, terms, limit = coverage.target.shape, coverage.terms, coverage.plan.limit
+    if shape.is_rising:
+        last = max(computed, default=-inf)
+        return list(takewhile(lambda term: term <= last, terms)) if undecided else terms
+    if not undecided and limit is None:
+        return terms
+    reached = max(0, coverage.offset + len(computed) - coverage.low)
+    if not undecided and limit is not None and shape.added is not None and reached < len(terms):
+        # The positions up to the limit give no further term, so a further one among them is false.
+        reached += terms[reached] - shape.added <= limit
+    return terms[:reached]
+
+
+def _differences(
+    coverage: Coverage, compared: list[int], computed: list[int], undecided: Undecided | None
+) -> list[Difference]:
+    ours = computed[coverage.low - coverage.offset :]
+    if not coverage.target.shape.is_rising:
+        return by_index(coverage.low, compared, ours)
+    beyond = [] if undecided else coverage.beyond
+    return by_membership(coverage.low, compared + beyond, ours + beyond)
+
+
+def _before_the_entry(coverage: Coverage, listing: Listing, target: Target, job: Job) -> list[Difference]:
+    """Terms at indices that neither the game nor the entry has."""
+    offset = target.entry.offset if target.entry else listing.offset
+    if offset is None or job.start is not None:
+        return []
+    return by_index(coverage.first, listing.terms[: max(0, min(offset, coverage.offset) - coverage.first)], [])
+
+
+def _by_fingerprint(verdict: Verdict, fingerprint: Fingerprint, computed: list[int]) -> Verdict:
+    verdict = replace(verdict, compared=len(computed))
+    if fingerprint.matches(computed):
+        return replace(verdict, against="the b-file, rebuilt and matched to its bundled fingerprint")
+    verdict.notes.append(f"The rebuilt b-file has another fingerprint: `seqgen fetch {verdict.id}` to see where.")
+    return replace(verdict, status="differs", against="the b-file's bundled fingerprint")
+
+
+def _are_errata(
+    coverage: Coverage,
+    listing: Listing,
+    compared: list[int],
+    differences: list[Difference],
+    a_number: str | None,
+    notes: list[str],
+) -> bool:
+    """Whether the differences are exactly those recorded for these very terms, as far as they were compared."""
+    for known in errata():
+        if known.count == len(listing.terms) and known.digest == listing.digest:
+            if differences and differences == [row for row in known.differences if _covers(coverage, compared, *row)]:
+                notes.append(f"These are the recorded errata of {known.id}. {known.argument}")
+                return True
+        elif known.id == a_number and compared:
+            state = "it still differs" if differences else "it is now right, as far as it was compared"
+            notes.append(f"The errata recorded for {known.id} are of another version, and no longer apply: {state}.")
+    return False
+
+
+def _covers(coverage: Coverage, compared: list[int], index: int, _reference: int | None, computed: int | None) -> bool:
+    plan, space = coverage.plan, coverage.target.space
+    if not coverage.target.shape.is_rising or computed is None:
+        return coverage.low <= index < coverage.low + len(compared)
+    last = plan.limit if coverage.beyond and plan.limit is not None else max(compared, default=-1)
+    return space.index_at(plan.start) <= computed <= last

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
+from seqgen.engines.audit import Basis
 from seqgen.oeis.listings import Source
 
 Status: TypeAlias = Literal["match", "errata", "differs", "undecided", "no-reference"]
@@ -18,7 +19,7 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """`compared` of the reference's `available` terms were held against `game`'s `sequence`."""
+    """`compared` of the reference's `available` terms were compared with `game`'s `sequence`."""
 
     id: str | None
     game: str
@@ -32,6 +33,7 @@ class Verdict:
     available: int = 0
     differences: list[Difference] = field(default_factory=list, repr=False)
     notes: list[str] = field(default_factory=list, repr=False)
+    basis: Basis = field(default="moves", repr=False)
 
     @property
     def partly_checked(self) -> bool:

@@ -2,27 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Unpack
+from typing import Any, Unpack
 
-from seqgen.api.verify.comparison import Comparison
+from seqgen.api.verify.comparison import compare
 from seqgen.api.verify.verdicts import Verdict
 from seqgen.core.game import Game
 from seqgen.core.registry import is_built_in, list_games
-from seqgen.engines.engine import offer_for
+from seqgen.engines.back_ends.kernel import offer_for
 from seqgen.engines.jobs import Job, Options
 from seqgen.errors import NoReference
 from seqgen.oeis.listings import Listing
-from seqgen.oeis.references import find_listing, listing_at_hand, listing_from_file
+from seqgen.oeis.references import find_listing, listing_from_file, stored_listing
 from seqgen.sequences.glances import leading_terms
-from seqgen.sequences.targets import Target, resolve
+from seqgen.sequences.targets import Target, resolve_all
 from seqgen.sequences.views import parse_view
 from seqgen.support.files import FilePath
+from seqgen.support.long_numbers import long_numbers
+from seqgen.support.parallel import map_in_order
 from seqgen.support.reporting import log, progress_listener, report_progress
 
 _GLANCE_TERMS = 40
 _FEWEST_TO_CHOOSE_BY = 5
 
 
+@long_numbers()
 def verify(
     target: str | Game,
     *,
@@ -38,10 +41,10 @@ def verify(
     [('A266726', 'match', 66)]
     """
     job = Job.of(options)
-    resolved = resolve(target, job)
-    a_number = resolved.a_number(against)
-    if a_number or bfile is not None:
-        return [_verify_one(resolved, a_number, job, bfile, refresh, offline)]
+    targets = resolve_all(target, job)
+    resolved = targets[0]
+    if resolved.a_number(against) or bfile is not None:
+        return [_verify_one(each, each.a_number(against), job, bfile, refresh, offline) for each in targets]
     claims = _claims(resolved.game)
     if job.sequence or job.misere:
         claims = [each for each in claims if each.view == resolved.view or (each.view.misere and not job.sequence)]
@@ -49,6 +52,11 @@ def verify(
         advice = f"{resolved} claims no entry: give --against A-NUMBER or --bfile FILE, or try `seqgen identify`."
         return [Verdict(None, resolved.game.name, str(resolved.view), "no-reference", notes=[advice])]
     return [_verify_claim(claim, job, refresh, offline) for claim in claims]
+
+
+def require_valid_options(options: Any) -> None:
+    """For a caller with several targets, so that a bad option is reported once."""
+    Job.of(options)
 
 
 def _claims(game: Game) -> list[Target]:
@@ -68,7 +76,7 @@ def _verify_one(
 ) -> Verdict:
     if bfile is not None:
         listing = listing_from_file(bfile)
-        if a_number and (known := listing_at_hand(a_number)):
+        if a_number and (known := stored_listing(a_number)):
             listing = replace(listing, offset=known.offset)
     else:
         assert a_number
@@ -77,14 +85,19 @@ def _verify_one(
         except NoReference as error:
             return Verdict(a_number, target.game.name, str(target.view), "no-reference", notes=[f"{error}."])
     target = fitted(target, a_number, listing, job)
-    a_number = a_number or next(
-        (each.entry.id for each in _claims(target.game) if each.entry and each.view == target.view), None
-    )
-    return Comparison(target, listing, job, a_number).verdict()
+    claimed = next((each.entry for each in _claims(target.game) if each.view == target.view), None)
+    if claimed and not a_number:
+        a_number = claimed.id
+        if listing.first is not None:
+            # The verdict will name the entry, so the file's indices have to be the entry's.
+            target = Target.of_entry(target.game, replace(claimed, reach=None))
+    comparison = compare(target, listing, job, a_number)
+    comparison.announce_basis()
+    return comparison.verdict
 
 
 def fitted(target: Target, a_number: str | None, listing: Listing, job: Job) -> Target:
-    """The sequence to hold against a reference: the one named, the one claimed, or else the nearest."""
+    """The sequence to compare with a reference: the one named, the one claimed, or else the nearest."""
     if target.entry:
         return target if target.entry.id == a_number or not a_number else Target(target.game, target.view)
     for claim in _claims(target.game):
@@ -98,7 +111,7 @@ def fitted(target: Target, a_number: str | None, listing: Listing, job: Job) -> 
         return target
     theirs = listing.terms[:_GLANCE_TERMS]
     best, best_fit = target, 0.5
-    for candidate, ours in leading_terms(target.game, job.misere, _GLANCE_TERMS, listing.first):
+    for candidate, ours in leading_terms(target.game, job.misere, _GLANCE_TERMS, job.clock, listing.first):
         for shift in range(-3, 4):
             pairs = list(zip(theirs[max(0, -shift) :], ours[max(0, shift) :], strict=False))
             # The added term favours a long agreement over a short one.
@@ -112,13 +125,11 @@ def fitted(target: Target, a_number: str | None, listing: Listing, job: Job) -> 
     return best
 
 
+@long_numbers()
 def verify_all(
     *, refresh: bool = False, offline: bool = False, processes: int = 1, **options: Unpack[Options]
 ) -> list[Verdict]:
-    """Verify every entry that a game claims, in the order of their A-numbers.
-
-    With more than one process, a script needs the usual `if __name__ == "__main__":` guard.
-    """
+    """Verify every entry that a game claims, in the order of their A-numbers."""
     job = Job.of(options)
     claims = [claim for game in list_games() for claim in _claims(game)]
     verdicts = []
@@ -132,10 +143,8 @@ def _verify_many(claims: list[Target], job: Job, refresh: bool, offline: bool, p
     # Other processes know only the built-in games, and would only queue for the network.
     farmed = [claim for claim in claims if is_built_in(claim.game) and processes > 1 and not refresh]
     if farmed:
-        from seqgen.support.parallel import map_unordered
-
         tasks = [(claim.entry.id, replace(job, jobs=1), offline) for claim in farmed if claim.entry]
-        yield from map_unordered(_verify_built_in, tasks, processes)
+        yield from map_in_order(_verify_built_in, tasks, min(processes, len(tasks)), all_at_once=True, python=True)
     for claim in claims:
         if claim not in farmed:
             token = progress_listener.set(None)
@@ -148,4 +157,4 @@ def _verify_many(claims: list[Target], job: Job, refresh: bool, offline: bool, p
 
 def _verify_built_in(task: tuple[str, Job, bool]) -> Verdict:
     a_number, job, offline = task
-    return _verify_claim(resolve(a_number, Job()), job, False, offline)
+    return _verify_claim(resolve_all(a_number, Job())[0], job, False, offline)

@@ -26,6 +26,8 @@ class Space(ABC):
     is_grid: ClassVar[bool] = False
     # Whether consecutive positions reach much the same ones, so that one search may serve several.
     has_neighbours: ClassVar[bool] = True
+    # Whether `has_numbers` and `width` are known of every position, and not judged by the first few.
+    is_uniform: ClassVar[bool] = True
 
     @abstractmethod
     def positions(self, start: int, stop: int | None) -> Iterator[Position]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, islice
+from typing import ClassVar
 
 from seqgen.core.positions import Position, brief, is_tuple_of_numbers, show
 from seqgen.core.spaces.base import Space
@@ -59,6 +60,8 @@ class Listed(Space):
     """Any positions at all: a collection, or an iterable that may be endless."""
 
     source: Collection[Position] | Replay[Position] = ()
+
+    is_uniform: ClassVar[bool] = False
 
     def positions(self, start: int, stop: int | None) -> Iterator[Position]:
         if isinstance(self.source, Replay) and stop is not None:

@@ -47,7 +47,8 @@ class Subtraction(Structure):
         return self.moves
 
     def search_cost(self, start: int, stop: int) -> float:
-        return stop * (_OPTIONS_BESIDE_THE_STEPS + self.count_up_to(stop, _MOST_STEPS_COUNTED))
+        heaps = 1 << stop.bit_length() >> 1
+        return heaps * (_OPTIONS_BESIDE_THE_STEPS + self.count_up_to(heaps, _MOST_STEPS_COUNTED))
 
     @cached_property
     def period_theorem(self) -> PeriodTheorem | None:

@@ -5,25 +5,27 @@ reference solver supplies the first heaps, the table grows from those, and any h
 sweeps cannot close goes back to the reference solver.
 """
 
-import threading
 from collections import Counter
+from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
 from seqgen.compiler.jit import Array
-from seqgen.core.budget import Budget
-from seqgen.core.game import ENDLESS, Game, Measure, N, P
+from seqgen.core.blocks import Block
+from seqgen.core.measures.base import ENDLESS, N, P
+from seqgen.core.measures.lengths import REMOTENESS
 from seqgen.core.structures.put_or_take import PutOrTake
 from seqgen.errors import CannotServe, Undecided
 from seqgen.kernels.arrays import ArrayBlock
-from seqgen.kernels.base import WindowKernel
+from seqgen.kernels.base import UNSOLVED, Task, WindowKernel
 from seqgen.kernels.put_or_take import lanes
 from seqgen.kernels.put_or_take.lanes import PADDING, STUCK, WIN
 from seqgen.kernels.put_or_take.steps import compile_steps
-from seqgen.solvers.reference import Reference
 
 _SEED = 256
-_SEED_OPTIONS = 100_000
+# What the reference solver may spend on the table, beyond an option for each heap in it.
+_TABLE_OPTIONS = 100_000
 _NO_SCORES = np.zeros(0, np.int8)
 _NO_BITS = np.zeros(0, np.uint64)
 
@@ -31,16 +33,14 @@ _NO_BITS = np.zeros(0, np.uint64)
 class PutOrTakeKernel(WindowKernel):
     name = "put-or-take lanes"
 
-    def __init__(self, game: Game, measure: Measure, misere: bool, threads: int, budget: Budget) -> None:
-        super().__init__(game, measure, misere, threads, budget)
-        assert isinstance(game.structure, PutOrTake)
-        self._structure = game.structure
-        self._steps = compile_steps(game.structure.step)
-        self._timed = measure == "remoteness"
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._structure = task.structure(PutOrTake)
+        self._steps = compile_steps(self._structure.step)
+        self._timed = task.measure is REMOTENESS
         self._table: lanes.Table = (0, _NO_SCORES, _NO_BITS, _NO_BITS)
         self._draws = False
         self._can_grow = True
-        self._one_solver = threading.Lock()
 
     def _table_size(self, start: int, stop: int) -> int:
         """Twice the table serves two more plies. It may cost a thirtieth of the job, or more for a few plies."""
@@ -52,33 +52,41 @@ class PutOrTakeKernel(WindowKernel):
     def memory(self, start: int, stop: int) -> int:
         return self._table_size(start, stop) // (1 if self._timed else 4) * 9 // 8
 
+    def operations(self, start: int, stop: int) -> float:
+        # Writing a value out, and reading it, take longer than finding it.
+        return 3 * (stop - start)
+
     def prepare(self, start: int, stop: int) -> None:
         if not self._table[0]:
             self._seed()
         wanted = self._table_size(start, stop)
         while self._can_grow and (size := self._table[0]) < wanted:
             grown = min(wanted, 16 * size)
-            self._make_room(grown)
-            try:
-                for block in self.blocks(size, grown):
-                    self._append(block.values)
-            except Undecided:
-                self._can_grow = False
+            self._can_grow = self._extend(grown, self.blocks(size, grown))
 
     def _seed(self) -> None:
         # Heaps with no move must be in the table, since the sweeps take for granted that there is one.
         size = _SEED + self._structure.step(1) // 64 * 64
-        # A hopeless game must not use up the default budget here, and then again on the reference solver.
-        solver = Reference(self.game, self.misere, Budget(_SEED_OPTIONS + size))
-        try:
-            blocks = (solver if self.reference.budget.is_default else self.reference).blocks(self.measure, range(size))
-            values = np.array([value for block in blocks for value in block.values])
-        except Undecided as error:
-            raise CannotServe(f"its table cannot be started: {error}") from None
-        self._make_room(size)
-        self._append(values)
-        if not self._can_grow:
-            raise CannotServe("play from the first heaps is too long for its lanes")
+
+        def solved() -> Iterator[Block]:
+            blocks = self.reference.blocks(self.measure, range(size))
+            yield ArrayBlock(range(size), np.array([value for block in blocks for value in block.values]))
+
+        if not self._extend(size, solved()):
+            raise CannotServe("its table cannot be started: play from the first heaps is too long")
+
+    def _extend(self, size: int, blocks: Iterator[Block]) -> bool:
+        """Lengthen the table by these values, all or none. Until then, sweeps read only what it held before."""
+
+        def fill() -> bool:
+            self._make_room(size)
+            return all(self._store(block.positions[0], block.values) for block in blocks)
+
+        # A hopeless heap must not use up the budget here, where it may not even be asked for.
+        if not self.budget.attempt(fill, _TABLE_OPTIONS + size, share=0.5):
+            return False
+        self._table = (size, *self._table[1:])
+        return True
 
     def _make_room(self, size: int) -> None:
         held, *old = self._table
@@ -92,11 +100,11 @@ class PutOrTakeKernel(WindowKernel):
             longer[: len(array)] = array
         self._table = (held, new[0], new[1], new[2])
 
-    def _append(self, values: Array) -> None:
-        size, scores, lost, won = self._table
-        if not self._can_grow or len(values) % 64 or values.max(initial=0) > lanes.LONGEST_IN_TABLE:
-            self._can_grow = False
-            return
+    def _store(self, size: int, values: Array) -> bool:
+        """Write values to the table from heap `size` on, if they fit its lanes."""
+        _, scores, lost, won = self._table
+        if len(values) % 64 or values.max(initial=0) > lanes.LONGEST_IN_TABLE:
+            return False
         if self._timed:
             remoteness = np.arange(WIN + 1)
             score_of = np.where(remoteness % 2 != self.misere, WIN - remoteness, remoteness - WIN)
@@ -107,10 +115,10 @@ class PutOrTakeKernel(WindowKernel):
                 packed = np.packbits(values == outcome, bitorder="little")
                 bits.view(np.uint8)[size // 8 : (size + len(values)) // 8] = packed
         self._draws = self._draws or bool((values == ENDLESS).any())
-        self._table = (size + len(values), scores, lost, won)
+        return True
 
-    def window(self, start: int, stop: int) -> tuple[Array, Undecided | None]:
-        # Read once, the table first: it grows while other threads sweep, and `_draws` is set before it does.
+    def codes(self, start: int, stop: int) -> Array:
+        """The values, with UNSOLVED for each lane that the sweeps could not close."""
         table, draws = self._table, self._draws
         size, scores, lost, won = table
         raw = np.empty(stop - start + PADDING, np.int8)
@@ -125,23 +133,28 @@ class PutOrTakeKernel(WindowKernel):
         raw = raw[: stop - start]
         values = (WIN - np.abs(raw) if self._timed else (raw > 0).view(np.int8)) | -(raw == 0).view(np.int8)
         if raw.min(initial=0) == STUCK:
-            values = values.astype(np.int32)
-            for index in np.flatnonzero(raw == STUCK).tolist():
-                try:
-                    values[index] = self._solve_one(start + index)
-                except Undecided as error:
-                    return values[:index], error
-        return values, None
+            values = np.where(raw == STUCK, UNSOLVED, values.astype(np.int32))
+        return cast(Array, values)
 
-    def _solve_one(self, heap: int) -> int:
-        with self._one_solver:
-            self.reference.budget.renew_unless_searching()
-            return self.reference.value(self.measure, heap)
+    def decode(self, start: int, codes: Array) -> tuple[Array, Undecided | None]:
+        is_all_solved = codes.dtype == np.int8
+        for index in [] if is_all_solved else np.flatnonzero(codes == UNSOLVED).tolist():
+            try:
+                codes[index] = self.reference.value(self.measure, start + index)
+            except Undecided as error:
+                return codes[:index], error
+        return codes, None
 
-    def count(self, start: int, stop: int) -> Counter[int]:
+    def decode_counts(self, counts: Counter[int]) -> Counter[int] | None:
+        return None if counts[UNSOLVED] else counts
+
+    def count_codes(self, start: int, stop: int) -> Counter[int]:
         table = self._table
         known = min(max(start, table[0]), stop)
-        counts = self._count_by_windows(start, known)
+        counts: Counter[int] = Counter()
+        for first in range(start, known, self.widest_window):
+            span = range(first, min(known, first + self.widest_window))
+            counts += ArrayBlock(span, self.codes(span.start, span.stop)).tally().counts
         if self._timed:
             totals = np.zeros(256, np.int64)
             lanes.count_scores(self._steps, table, self._draws, known, stop - known, totals)
@@ -154,16 +167,7 @@ class PutOrTakeKernel(WindowKernel):
             lanes.sweep_outcomes(self._steps, table, self._draws, known, stop - known, _NO_SCORES, totals)
             lost, won, stuck = totals.tolist()
             swept = Counter({P: lost, N: won, ENDLESS: stop - known - lost - won})
-        return counts + (self._count_by_windows(known, stop) if stuck else swept)
-
-    def _count_by_windows(self, start: int, stop: int) -> Counter[int]:
-        counts: Counter[int] = Counter()
-        for first in range(start, stop, self.widest_window):
-            values, failure = self.window(first, min(stop, first + self.widest_window))
-            if failure:
-                raise failure
-            counts += ArrayBlock(range(len(values)), values).tally().counts
-        return counts
+        return Counter({UNSOLVED: int(stuck)}) if stuck else counts + swept
 
 
 def _unpack(bits: Array, start: int, count: int) -> Array:

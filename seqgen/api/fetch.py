@@ -1,0 +1,27 @@
+"""`fetch`: brings an entry into the cache."""
+
+from dataclasses import dataclass
+
+from seqgen.oeis.references import downloaded
+from seqgen.support.anumbers import parse_a_number
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """An entry that is now in the cache. `uploaded` is false where the site made the b-file from the entry."""
+
+    id: str
+    name: str
+    offset: int
+    available: int
+    uploaded: bool
+    dead: bool
+
+
+def fetch(a_number: str, *, offline: bool = False) -> Fetched:
+    """Bring an entry and its b-file into the cache, or revalidate the copy there."""
+    a_number = parse_a_number(a_number)
+    copy = downloaded(a_number, offline)
+    page, bfile = copy.page, copy.bfile
+    uploaded = bool(bfile and not bfile.synthesized)
+    return Fetched(a_number, page.name, page.offset, len((bfile or page).terms), uploaded, page.dead)

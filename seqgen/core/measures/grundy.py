@@ -1,0 +1,28 @@
+"""Grundy values by the mex rule, and of sums by the Sprague-Grundy theorem."""
+
+import operator
+from collections.abc import Iterable
+
+from seqgen.core.measures.base import Measure, N, P
+
+
+class Grundy(Measure):
+    name = "grundy"
+    noun = "Grundy value"
+    has_misere = False
+    follows_from_grundy = True
+    add = staticmethod(operator.xor)
+
+    def from_options(self, values: Iterable[int], misere: bool) -> int:
+        """The least number, from 0 up, that is not among the values."""
+        seen = set(values)
+        least = 0
+        while least in seen:
+            least += 1
+        return least
+
+    def outcome_of(self, value: int, misere: bool) -> int:
+        return N if value else P
+
+
+GRUNDY = Grundy()

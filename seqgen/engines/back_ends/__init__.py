@@ -1,0 +1,12 @@
+"""The ways of getting values. Every command asks this list, and the cheapest that can serve does.
+
+Among equals the earlier wins. The last reads only the move function, and serves everything.
+"""
+
+from seqgen.engines.back_ends.base import BackEnd
+from seqgen.engines.back_ends.closed_form import ClosedForm
+from seqgen.engines.back_ends.kernel import Kernels
+from seqgen.engines.back_ends.period import ProvedPeriod
+from seqgen.engines.back_ends.search import ReducedSearch, Search
+
+BACK_ENDS: list[type[BackEnd]] = [ClosedForm, ProvedPeriod, Kernels, ReducedSearch, Search]

@@ -1,0 +1,126 @@
+"""What every back end can be asked."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from math import inf
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from seqgen.core.blocks import Block, Tally
+from seqgen.core.measures.base import Measure
+from seqgen.core.positions import Position
+from seqgen.engines.declarations import Declaration
+from seqgen.engines.history import History
+
+if TYPE_CHECKING:
+    from seqgen.engines.engine import Engine
+
+CANNOT = inf
+
+
+@dataclass(frozen=True)
+class Request:
+    """The values from rank `start` up to `stop`, which is left out, for a job that `began` at that rank or before."""
+
+    measure: Measure
+    start: int
+    stop: int
+    began: int
+
+
+class BackEnd(ABC):
+    """One way of getting the values of one game. Costs are in options, as the reference solver counts them.
+
+    One that can go no further raises CannotServe, and the engine asks the next.
+    """
+
+    # The value of `--engine` that stands for it.
+    kind: ClassVar[Literal["reference", "kernel"]] = "kernel"
+
+    def __init__(self, engine: "Engine") -> None:
+        self.game, self.misere, self.job, self.audit = engine.game, engine.misere, engine.job, engine.audit
+        self.budget = engine.budget.companion()
+
+    @abstractmethod
+    def serves(self, measure: Measure) -> bool:
+        """Whether it ever gives this measure of this game."""
+
+    @abstractmethod
+    def method(self, measure: Measure) -> str:
+        """Its name for a user."""
+
+    def assumption(self, measure: Measure) -> Declaration | None:
+        """The plugin's declaration on which its values rest."""
+        return None
+
+    @abstractmethod
+    def cost(self, request: Request) -> float:
+        """CANNOT, if it does not serve this request."""
+
+    @abstractmethod
+    def cost_at(self, measure: Measure, position: Position) -> float:
+        """The same for one position."""
+
+    def cost_along(self, measure: Measure, first: Position) -> float:
+        """The same for many positions that are no range, by the first of them."""
+        return CANNOT
+
+    def memory(self, request: Request) -> int:
+        return 0
+
+    def work(self, request: Request) -> float | None:
+        """What a request counts for in a search for terms. None if the back end pays as it goes."""
+        return None
+
+    def pay_ahead(self, request: Request) -> Request:
+        """As much of a request as the budget allows, where the job has no end of its own."""
+
+        def first(width: int) -> Request:
+            return replace(request, stop=request.start + width)
+
+        if self.work(request) is None:
+            return request
+        width = request.stop - request.start
+        return first(
+            self.budget.pay_for_scan(width, lambda n: self.work(first(n)) or 0, lambda n: self.memory(first(n)))
+        )
+
+    @abstractmethod
+    def blocks(self, request: Request) -> Iterator[Block]:
+        """The values in order, with their positions."""
+
+    @abstractmethod
+    def value(self, measure: Measure, position: Position) -> int: ...
+
+    def blocks_at(self, measure: Measure, positions: Iterable[Position]) -> Iterator[Block]:
+        """The values of any positions, for a back end that gives a `cost_along`."""
+        raise NotImplementedError
+
+    def catch_up(self, request: Request, after: "BackEnd") -> None:
+        """Get ready to take over in the middle of a job."""
+        return
+
+    def needs_earlier_values(self, measure: Measure) -> bool:
+        return False
+
+    def tallies(self, request: Request, history: History | None) -> Iterator[tuple[int, Tally]]:
+        """Each stretch's tally, with the rank after it. First positions are ranks.
+
+        With a history, it takes from there the earlier values that it needs, and adds its own.
+        """
+        rank = min(request.start, self.restore(request, history)) if history else request.start
+        for block in self.blocks(replace(request, start=rank)):
+            if history and (kept := self.worth_keeping(request.measure, block)):
+                history.extend(kept[0], rank, kept[1])
+            block.positions = range(rank, rank + len(block))
+            if rank + len(block) > request.start:
+                yield rank + len(block), block[max(0, request.start - rank) :].tally()
+            rank += len(block)
+
+    def restore(self, request: Request, history: History) -> int:
+        """Take values that an earlier run proved, and return the rank from which it has to go on."""
+        return request.start
+
+    def worth_keeping(self, measure: Measure, block: Block) -> tuple[Measure, Any] | None:
+        """What `restore` will need of a block."""
+        return None

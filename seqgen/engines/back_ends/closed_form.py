@@ -1,0 +1,87 @@
+"""`grundy_formula` and `winning_move` as a back end."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from seqgen.core.blocks import Block
+from seqgen.core.budget import Pace
+from seqgen.core.measures.base import Measure
+from seqgen.core.measures.outcome import OUTCOME
+from seqgen.core.positions import Position, Sum
+from seqgen.engines.back_ends.base import CANNOT, BackEnd, Request
+from seqgen.engines.declarations import Declaration, closed_form
+from seqgen.errors import Undecided
+from seqgen.solvers.reference import Reference
+
+# A sequence comes from the moves, unless its first position needs a longer search than this.
+_SHORT_SEARCH = 1_000_000
+_SURELY_SHORT_RANK = 500
+_WORK_PER_POSITION = 30
+_BLOCK = 1024
+
+
+class ClosedForm(BackEnd):
+    _is_beyond_search: bool | None = None
+
+    def serves(self, measure: Measure) -> bool:
+        by_formula = self.game.grundy_formula is not None and measure.follows_from_grundy
+        by_move = self.game.winning_move is not None and measure is OUTCOME
+        return (by_formula or by_move) and not self.misere and self.job.engine == "auto"
+
+    def method(self, measure: Measure) -> str:
+        return "closed form"
+
+    def assumption(self, measure: Measure) -> Declaration | None:
+        return self.audit.closed_forms
+
+    def cost(self, request: Request) -> float:
+        space = self.game.space
+        if request.began == space.origin:
+            return CANNOT
+        return self.cost_along(request.measure, space.position_at(request.began))
+
+    def cost_along(self, measure: Measure, first: Position) -> float:
+        if self._is_beyond_search is None:
+            self._is_beyond_search = (
+                first is not None and self._covers(first) and not self._has_short_search(measure, first)
+            )
+        return 0 if self._is_beyond_search else CANNOT
+
+    def _has_short_search(self, measure: Measure, position: Position) -> bool:
+        rank = self.game.space.rank_of(position)
+        if rank is not None and rank - self.game.space.origin < _SURELY_SHORT_RANK:
+            return True
+        if not self.audit.is_within_reach(position):
+            return False
+        solver = Reference(self.game, False, self.budget.companion(Pace.EACH_POSITION))
+        return solver.budget.attempt(lambda: solver.value(measure, position), _SHORT_SEARCH) is not None
+
+    def cost_at(self, measure: Measure, position: Position) -> float:
+        return 0 if self._covers(position) else CANNOT
+
+    def _covers(self, position: Position) -> bool:
+        return type(position) is not Sum and self.game.space.objection(position) is None
+
+    def work(self, request: Request) -> float:
+        return _WORK_PER_POSITION * (request.stop - request.start)
+
+    def blocks(self, request: Request) -> Iterator[Block]:
+        positions = self.game.space.positions(request.start, request.stop)
+        while batch := list(islice(positions, _BLOCK)):
+            self.budget.clock.check()
+            yield self._block(request.measure, batch)
+
+    def blocks_at(self, measure: Measure, positions: Iterable[Position]) -> Iterator[Block]:
+        for position in positions:
+            self.budget.read_position()
+            self.budget.clock.check()
+            yield self._block(measure, [position])
+
+    def _block(self, measure: Measure, positions: list[Position]) -> Block:
+        self.audit.check_each(self.audit.closed_forms, positions)
+        return Block(positions, [self.value(measure, position) for position in positions])
+
+    def value(self, measure: Measure, position: Position) -> int:
+        if type(position) is Sum:
+            raise Undecided("a closed form does not cover a sum")
+        return closed_form(self.game, measure, position)

@@ -1,0 +1,159 @@
+"""Domains: which positions a view reads. All but the first are for games on several heaps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from math import inf
+from typing import ClassVar
+
+from seqgen.core.blocks import Block
+from seqgen.core.budget import BYTES_PER_POSITION
+from seqgen.core.game import Game
+from seqgen.core.measures.outcome import OUTCOME
+from seqgen.core.positions import Position
+from seqgen.core.spaces.base import Space
+from seqgen.core.spaces.heaps import Heaps
+from seqgen.core.spaces.tuples import Tuples
+from seqgen.engines.back_ends.search import search_of
+from seqgen.engines.engine import Engine
+from seqgen.errors import BadInput, Undecided
+from seqgen.sequences.steps.base import Blocks, Word
+from seqgen.sequences.steps.bases import Base, PositionList
+from seqgen.solvers.reference import undecided_at
+from seqgen.support.machine import require_memory
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The ranks from `start` up to `stop` of a job that `began` at that rank or before."""
+
+    start: int
+    stop: int | None
+    began: int
+    # Whether the reader may stop early.
+    in_stages: bool
+
+
+class Domain(Word):
+    """The game's own positions, in its own order."""
+
+    name = ""
+    # Whether it turns the base's list into a table by itself, with a search for each term.
+    is_search: ClassVar[bool] = False
+
+    def space(self, game: Game) -> Space:
+        """What the ranks, the labels and the bounds of a job refer to. It raises BadInput for the wrong game."""
+        return game.space
+
+    def read(self, engine: Engine, base: Base, reading: Reading) -> Blocks:
+        if reading.in_stages or reading.stop is None:
+            return engine.blocks_in_stages(base.measure, reading.start, reading.stop, reading.began)
+        return engine.blocks(base.measure, reading.start, reading.stop, reading.began)
+
+
+class _OnHeaps(Domain):
+    most_heaps: ClassVar[float] = inf
+
+    def _heaps(self, game: Game) -> int:
+        heaps = game.space.width or 1
+        if not 2 <= heaps <= self.most_heaps:
+            raise BadInput(f"{self.name} is for games on two heaps, which {game.name} is not")
+        return heaps
+
+    def _labels(self, engine: Engine, reading: Reading) -> Iterator[Position]:
+        if reading.stop is not None and not reading.in_stages:
+            size = reading.stop - reading.start
+            require_memory(BYTES_PER_POSITION * size, f"{self} of {engine.game.name} for {size:,} terms")
+        return self.space(engine.game).positions(reading.start, reading.stop)
+
+
+class Antidiagonals(_OnHeaps):
+    """(0,0), (0,1), (1,0)..., whatever the game's own order."""
+
+    name = "antidiagonals"
+
+    def space(self, game: Game) -> Space:
+        return Tuples(game.space.first_index, self._heaps(game))
+
+    def read(self, engine: Engine, base: Base, reading: Reading) -> Blocks:
+        return engine.blocks_at(base.measure, self._labels(engine, reading))
+
+
+class Rows(Antidiagonals):
+    """The triangle (0,0), (1,0), (1,1), (2,0)..."""
+
+    name = "rows"
+    most_heaps = 2
+
+    def _labels(self, engine: Engine, reading: Reading) -> Iterator[Position]:
+        return ((x + y, x) for x, y in super()._labels(engine, reading))
+
+
+class _Line(_OnHeaps, ABC):
+    """One position for each n from 0, with n as its label."""
+
+    @abstractmethod
+    def position(self, n: int, heaps: int) -> Position: ...
+
+    def space(self, game: Game) -> Space:
+        self._heaps(game)
+        return Heaps(0)
+
+    def read(self, engine: Engine, base: Base, reading: Reading) -> Blocks:
+        heaps, n = self._heaps(engine.game), reading.start
+        for block in engine.blocks_at(
+            base.measure, (self.position(each, heaps) for each in self._labels(engine, reading))
+        ):
+            yield Block(range(n, n + len(block)), block.values)
+            n += len(block)
+
+
+class Row(_Line):
+    name = "row"
+    takes_value = True
+    least_value = 0
+    most_heaps = 2
+
+    def position(self, n: int, heaps: int) -> Position:
+        return self.value, n
+
+
+class Column(Row):
+    name = "column"
+
+    def position(self, n: int, heaps: int) -> Position:
+        return n, self.value
+
+
+class Diagonal(_Line):
+    name = "diagonal"
+
+    def position(self, n: int, heaps: int) -> Position:
+        return (n,) * heaps
+
+
+class Completion(_OnHeaps):
+    """For each choice of the other heaps, the least last heap that puts the position in the list."""
+
+    name = "completion"
+    is_search = True
+
+    def space(self, game: Game) -> Space:
+        return Tuples(game.space.first_index, self._heaps(game) - 1)
+
+    def read(self, engine: Engine, base: Base, reading: Reading) -> Blocks:
+        assert isinstance(base, PositionList)
+        search = search_of(engine)
+        engine.note_use(search, OUTCOME)
+        for heaps in self._labels(engine, reading):
+            for last in count():
+                position = (*heaps, last)
+                try:
+                    search.budget.read_position()
+                except Undecided as error:
+                    raise undecided_at(position, error) from None
+                if search.value(OUTCOME, position) == base.outcome:
+                    break
+            engine.audit.check_each(search.assumption(OUTCOME), [position])
+            yield Block([heaps[0] if len(heaps) == 1 else heaps], [last])
