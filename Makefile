@@ -17,6 +17,7 @@ test: .venv-test/installed
 
 bench: .venv/installed
 	$(USE)/python bench/compare.py $(ROWS)
+	$(USE)/python bench/totals.py
 	$(USE)/python bench/limits.py
 
 bfiles: .venv/installed

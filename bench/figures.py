@@ -39,8 +39,10 @@ def print_figures() -> None:
     show_command("--plugin chains.py solve chain-down 1e6")
     for name in ("chain-up", "chain-with-cycle", "ring"):
         show_command(f"--plugin chains.py solve {name} 0")
-    for name in ("up-for-ever", "squaring", "endless-options"):
+    for name in ("up-for-ever", "squaring", "endless-options", "wide", "slow-moves"):
         show_command(f"--plugin chains.py run {name}", ", hopeless", status=3)
+    for line in ("--plugin chains.py solve splitting 200 --misere", "run tribulations --sequence draws --terms 1"):
+        show_command(line, ", hopeless", status=3)
     before = Path.cwd()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

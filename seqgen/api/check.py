@@ -1,7 +1,8 @@
 """`check`: whether a certificate holds."""
 
-from seqgen.certificates.checking import Checked, check_proof
+from seqgen.certificates.checking import BUDGET_SCALE, Checked, check_proof
 from seqgen.certificates.reading import read_proof
+from seqgen.core.budget import Budget
 from seqgen.core.measures.base import ENDLESS
 from seqgen.core.positions import brief
 from seqgen.core.registry import get_game
@@ -25,7 +26,7 @@ def check(
     job = Job.of({"budget": budget, "seconds": seconds})
     proof = read_proof(path)
     game = get_game(proof.game)
-    checked = check_proof(proof, game, job.new_budget())
+    checked = check_proof(proof, game, Budget(job.budget, job.clock, scale=BUDGET_SCALE))
     if bfile is not None:
         _require_terms(checked, game.space, bfile)
     return checked

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from math import inf
+from time import monotonic
 
 from seqgen.certificates.reading import Claim, Proof
 from seqgen.core.arguments import require_position
@@ -25,8 +26,9 @@ from seqgen.core.game import Game
 from seqgen.core.positions import Position, Sum, brief, parts_of
 from seqgen.errors import CheckFailed, SeqgenError, Undecided
 
-# What an option counts for in the default budget, which begins again with each fact.
-_WORK_PER_OPTION = 20
+# The default budget begins again with each fact, which gets this much of it: some two million options.
+BUDGET_SCALE = 0.4
+_WORK_PER_OPTION = 5
 
 
 @dataclass(frozen=True)
@@ -116,9 +118,11 @@ class _Checker:
         """A move in a sum is a move in one part."""
         parts = parts_of(position)
         for index, part in enumerate(parts):
+            self.budget.called_at = monotonic()
             for option in self.game(part):
                 self.budget.spend(1, _WORK_PER_OPTION * len(parts))
                 yield self.standard(Sum(*parts[:index], option, *parts[index + 1 :]) if len(parts) > 1 else option)
+                self.budget.called_at = monotonic()
 
     def standard(self, position: Position) -> Position:
         """A sum leaves out its parts that have no move, and a sum of one part is that part."""

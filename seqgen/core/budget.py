@@ -21,12 +21,12 @@ from seqgen.support.machine import available_memory
 
 T = TypeVar("T")
 
-DEFAULT_WORK = 60_000_000
+DEFAULT_WORK = 30_000_000
 DEFAULT_BYTES = 1_000_000_000
 BYTES_PER_POSITION = 160
-# What a move function computes between its options cannot be counted, so the default also ends after this much
-# processor time. That does not pass while other programs have the core, and ordinary work ends well before it.
-PROCESSOR_SECONDS = 24.0
+# What a move function computes between its options cannot be counted, so the default also ends once it has had this
+# much processor time. None of that passes while other programs have the core, or while the solver itself works.
+PROCESSOR_SECONDS = 15.0
 _SECONDS_BETWEEN_LOOKS = 0.05
 _WORK_PER_POSITION_SEARCHED = 8
 
@@ -43,7 +43,7 @@ class Pace(Enum):
 def footprint(position: Position) -> int:
     """Roughly the bytes that a position takes."""
     if type(position) is Sum:
-        return 40 + footprint(position.parts)
+        return 48 + 24 * len(position.parts) + footprint(position.parts)
     size = sys.getsizeof(position)
     if isinstance(position, tuple | frozenset):
         # Nested parts are mostly shared with other positions, and may nest without end.
@@ -57,8 +57,11 @@ def footprint(position: Position) -> int:
 class Budget:
     """Solvers report what they do, and get Undecided when it is too much. `spent` counts their options."""
 
-    def __init__(self, stated: int | None = None, clock: Clock | None = None, pace: Pace = Pace.EACH_POSITION) -> None:
-        self.stated, self.clock, self.pace = stated, clock or Clock(), pace
+    def __init__(
+        self, stated: int | None = None, clock: Clock | None = None, pace: Pace = Pace.EACH_POSITION, scale: float = 1.0
+    ) -> None:
+        """`scale` multiplies the default."""
+        self.stated, self.clock, self.pace, self._scale = stated, clock or Clock(), pace, scale
         self.spent = self._work = 0
         self._most_spent = inf if stated is None else stated
         self._most_work = self._most_busy = inf
@@ -67,8 +70,11 @@ class Budget:
             self._whole_room = max(DEFAULT_BYTES, available_memory() * 6 // 10)
         self._open_attempts = 0
         self._companions: list[Budget] = []
-        self._busy = self._next_look = 0.0
-        self._processor_at_look = thread_time()
+        # Processor time inside the move function, estimated from its share of the wall time between two looks.
+        self._busy = self._wall_in_moves = self._next_look = 0.0
+        self._wall_at_look, self._processor_at_look = monotonic(), thread_time()
+        # A caller of the move function sets this just before the call, and calls `spend` after it.
+        self.called_at: float | None = None
         self._renew()
 
     def companion(self, pace: Pace | None = None) -> "Budget":
@@ -79,10 +85,10 @@ class Budget:
 
     def _renew(self) -> None:
         self._room = self._whole_room
-        self._timed_from = monotonic()
+        self._wall_in_moves = 0.0
         if self.stated is None:
-            self._most_work = self._work + DEFAULT_WORK
-            self._most_busy = self._busy + PROCESSOR_SECONDS
+            self._most_work = self._work + self._scale * DEFAULT_WORK
+            self._most_busy = self._busy + self._scale * PROCESSOR_SECONDS
 
     def begin_position(self) -> None:
         if self.pace is Pace.EACH_POSITION and not self._open_attempts:
@@ -105,9 +111,13 @@ class Budget:
     def spend(self, options: int, work: int) -> None:
         self.spent += options
         self._work += work
+        now = monotonic()
+        if self.called_at is not None:
+            self._wall_in_moves += now - self.called_at
+            self.called_at = None
         if self.spent > self._most_spent or self._work > self._most_work:
             raise Undecided("the budget ran out")
-        if monotonic() > self._next_look:
+        if now > self._next_look:
             self._look_at_the_clocks()
 
     def _look_at_the_clocks(self) -> None:
@@ -119,12 +129,15 @@ class Budget:
 
     def _count_processor_time(self) -> None:
         now, processor = monotonic(), thread_time()
-        self._busy += max(0.0, min(processor - self._processor_at_look, now - self._timed_from))
-        self._timed_from, self._processor_at_look = now, processor
+        if now > self._wall_at_look:
+            share = min(1.0, self._wall_in_moves / (now - self._wall_at_look))
+            self._busy += share * max(0.0, processor - self._processor_at_look)
+        self._wall_in_moves, self._wall_at_look, self._processor_at_look = 0.0, now, processor
 
-    def refund(self, options: int, work: int) -> None:
-        self.spent -= options
-        self._work -= work
+    def note(self, options: int, work: int) -> None:
+        """Count what is done already, or take it back. The next `spend` judges the total."""
+        self.spent += options
+        self._work += work
 
     def hold(self, size: int) -> None:
         """Charge for memory; a negative size gives it back."""
@@ -164,7 +177,6 @@ class Budget:
         work = math.ceil(work_of(affordable))
         self.spent += min(work, affordable)
         self._work += work
-        self._timed_from = monotonic()
         return affordable
 
     def attempt(
@@ -172,7 +184,7 @@ class Budget:
     ) -> T | None:
         """The result of a task, or None if it needs more than `options`, or than `share` of what is left.
 
-        `seconds` bounds its processor time. A task whose result matters must therefore not return None.
+        `seconds` bounds the move function's processor time. A task whose result matters must therefore not return None.
         """
         self._count_processor_time()
         saved = self._most_spent, self._most_work, self._most_busy, self._room
@@ -187,6 +199,7 @@ class Budget:
             return None
         finally:
             self._open_attempts -= 1
+            self.called_at = None
             self._most_spent, self._most_work, self._most_busy, self._room = saved
 
     def extra(self, task: Callable[[], T], options: float, *, share: float = 1.0) -> T | None:

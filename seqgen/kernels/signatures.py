@@ -37,7 +37,7 @@ class SignatureKernel(WindowKernel):
         self.reference = Reference(task.game, task.misere, task.budget, least_with_same_signature)
 
     def operations(self, start: int, stop: int) -> float:
-        return 8 * (stop - start) + 20 * isqrt(stop)
+        return 12 * (stop - start) + 20 * isqrt(stop)
 
     def memory(self, start: int, stop: int) -> int:
         return (5 + self.threads) * isqrt(stop)

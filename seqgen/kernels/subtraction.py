@@ -119,7 +119,7 @@ class SieveKernel(_SubtractionKernel):
         # Each step marks a heap from each one that a sieve holds. Later heaps are taken to be like the earlier.
         density = (1 + sum(sieve.count for sieve in self._sieves)) / (1 + self.done)
         steps = 1 + int(np.searchsorted(self.steps(self.done), self.done))
-        return (stop - start) * (5 + density * steps / 2)
+        return (stop - start) * (5 + density * steps)
 
     def memory(self, start: int, stop: int) -> int:
         # How many P-positions there are is not known beforehand; squares have one heap in 400 at 2^28.

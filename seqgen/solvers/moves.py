@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from time import monotonic
 from typing import TypeAlias
 
 from seqgen.core.budget import Budget
@@ -14,10 +15,9 @@ from seqgen.errors import BadInput, SeqgenError, Undecided, user_code_error
 _FIRST_DRAW = 8
 # What things count for in the default budget, where one option that is a number counts for 1.
 _WORK_PER_CALL = 14
-_WORK_BY_TYPE = {int: 1, Sum: 8}
-_WORK_PER_OTHER_OPTION = 2
+_WORK_PER_SUM = 10
 _WORK_PER_REDUCTION = 6
-_WORK_PER_MOVE_IN_A_SUM = 16
+_WORK_PER_MOVE_IN_A_SUM = 36
 
 Reduction: TypeAlias = Callable[[Position], Position]
 
@@ -34,6 +34,7 @@ class Mover:
 
     def options(self, position: Position) -> list[Position]:
         """The options of a position that is not a sum, as the move function gives them."""
+        self.budget.called_at = monotonic()
         try:
             returned = self.game.moves(position)
             if type(returned) is list:
@@ -54,15 +55,17 @@ class Mover:
                 f"{self.game.name} gives an unhashable option from {brief(position)} ({error}); "
                 "use a number, a tuple or a string"
             ) from None
-        weight = _WORK_BY_TYPE.get(type(found[-1]), _WORK_PER_OTHER_OPTION) if found else 0
+        weight = _work_of(found[-1]) if found else 0
         if self.reduce is None:
             self.budget.spend(len(found), _WORK_PER_CALL + weight * len(found))
             return found
+        reduced = list(dict.fromkeys(map(self.reduced, found)))
         self.budget.spend(len(found), _WORK_PER_CALL + (weight + _WORK_PER_REDUCTION) * len(found))
-        return list(dict.fromkeys(map(self.reduced, found)))
+        return reduced
 
     def _draw_rest(self, stream: Iterator[Position], found: list[Position], position: Position) -> None:
         held = charged = 0
+        weight = _work_of(found[-1])
         try:
             while True:
                 wanted = _FIRST_DRAW if len(found) < 32 else min(len(found), 1024)
@@ -72,7 +75,8 @@ class Mover:
                     return
                 held += self.budget.admit(more[-1], 8 * wanted, wanted)
                 charged += wanted
-                self.budget.spend(wanted, wanted)
+                self.budget.spend(wanted, weight * wanted)
+                self.budget.called_at = monotonic()
         except Undecided as error:
             if len(found) < 100_000:
                 raise
@@ -80,14 +84,17 @@ class Mover:
         finally:
             self.budget.hold(-held)
             # The caller charges for the whole list.
-            self.budget.refund(charged, charged)
+            self.budget.note(-charged, -weight * charged)
 
     def one_by_one(self, position: Position) -> Iterator[Position]:
         """The same options, unreduced, for a reader that may stop early."""
+        self.budget.called_at = monotonic()
         try:
             for option in self.game(position):
                 self.budget.spend(1, _WORK_PER_CALL)
                 yield option
+                self.budget.called_at = monotonic()
+            self.budget.called_at = None
         except SeqgenError:
             raise
         except Exception as error:
@@ -130,6 +137,15 @@ class Mover:
         if part not in self._can_move:
             self._can_move[part] = any(True for _ in self.one_by_one(part))
         return self._can_move[part]
+
+
+def _work_of(option: Position) -> int:
+    """What making and looking up an option like this one counts for."""
+    if type(option) is int:
+        return 1 if option < 1 << 30 else 2
+    if type(option) is Sum:
+        return _WORK_PER_SUM
+    return 1 + 3 * len(option) // 4 if isinstance(option, tuple | frozenset) else 3
 
 
 def _joined(parts: list[Position]) -> Position:

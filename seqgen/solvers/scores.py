@@ -19,6 +19,7 @@ from seqgen.solvers.retrograde import NEVER, retrograde
 
 WIN = NEVER
 _QUICK_TRY = 30_000
+_WORK_PER_NODE = 6
 # Past this many edges, a search stops serving its neighbours and attends to the position asked for.
 _CROWDED = 150_000
 
@@ -130,6 +131,7 @@ class ScoreSolver:
             graph.grow()
             known = len(self.exact) + len(self.sure)
             self._harvest(graph)
+            self.budget.note(0, graph.edges + _WORK_PER_NODE * len(graph.nodes))
             if graph.shortage:
                 if is_settled(asked):
                     return

@@ -1,5 +1,6 @@
 """Subtraction games."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,16 +24,24 @@ class Subtraction(Structure):
     def __init__(self, steps: Iterable[int]) -> None:
         self.finite = isinstance(steps, Collection)
         self.steps: Iterable[int] = sorted(set(steps)) if self.finite else Replay(steps)
+        self._checked: list[int] = []
 
     def up_to(self, n: int) -> Iterator[int]:
         """The steps that fit in a heap of n."""
-        previous = 0
+        checked = self._checked
+        fitting = bisect_right(checked, n)
+        return iter(checked[:fitting]) if fitting < len(checked) else self._one_by_one(n)
+
+    def _one_by_one(self, n: int) -> Iterator[int]:
+        seen: list[int] = []
         for step in self.steps:
-            if not isinstance(step, int) or step <= previous:
+            if not isinstance(step, int) or step <= (seen[-1] if seen else 0):
                 raise BadInput("the steps of Subtraction must be positive, increasing whole numbers")
+            seen.append(step)
             if step > n:
+                self._checked = seen
                 return
-            yield (previous := step)
+            yield step
 
     def count_up_to(self, n: int, most: int) -> int:
         """How many steps fit in a heap of n, or `most` if that is less."""

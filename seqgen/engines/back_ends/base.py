@@ -40,6 +40,8 @@ class BackEnd(ABC):
     def __init__(self, engine: "Engine") -> None:
         self.game, self.misere, self.job, self.audit = engine.game, engine.misere, engine.job, engine.audit
         self.budget = engine.budget.companion()
+        # What is paid ahead must leave the solver its own budget for the positions that need it.
+        self.prepaid = engine.budget.companion()
 
     @abstractmethod
     def serves(self, measure: Measure) -> bool:
@@ -82,7 +84,7 @@ class BackEnd(ABC):
             return request
         width = request.stop - request.start
         return first(
-            self.budget.pay_for_scan(width, lambda n: self.work(first(n)) or 0, lambda n: self.memory(first(n)))
+            self.prepaid.pay_for_scan(width, lambda n: self.work(first(n)) or 0, lambda n: self.memory(first(n)))
         )
 
     @abstractmethod

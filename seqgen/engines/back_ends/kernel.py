@@ -176,7 +176,7 @@ class Kernels(BackEnd):
 
     def _extend(self, measure: Measure, table: "array[int]", stop: int) -> None:
         first = self.game.first
-        self.budget.begin_position()
+        self.prepaid.begin_position()
         while (start := first + len(table)) < stop:
             # In stages, since a kernel judges its work by the values that it has.
             request = Request(measure, start, min(stop, start + max(256, len(table))), first)
