@@ -1,16 +1,39 @@
+import hashlib
 import json
+import resource
 import time
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 import seqgen
+from seqgen import Game
 from seqgen.kernels import octal, subtraction
 from seqgen.solvers.moves import Mover
 
 
 def done_in(path):
     return json.loads(Path(path).read_bytes().split(b"\n")[1])["done"] if Path(path).exists() else 0
+
+
+MARK = 10**15
+
+
+def mark(path):
+    """Add to the first count in a checkpoint. A census that starts again from zero loses that."""
+    first_line, line, rest = Path(path).read_bytes().split(b"\n", 2)
+    header = json.loads(line)
+    next(row for row in header["tally"] if row[0] >= 0)[1] += MARK
+    body = json.dumps(header).encode() + b"\n" + rest
+    Path(path).write_bytes(first_line[:-64] + hashlib.sha256(body).hexdigest().encode() + b"\n" + body)
+
+
+def unmarked(counts):
+    assert sum(counts.values()) > MARK
+    return {value: count % MARK for value, count in counts.items()}
 
 
 def answer(game, **options):
@@ -36,8 +59,11 @@ def answer(game, **options):
     ],
 )
 def test_a_larger_limit_extends_a_census(game, options, limits):
-    for limit in [*limits, limits[-1]]:
-        assert answer(game, checkpoint="state", limit=limit, **options) == answer(game, limit=limit, **options)
+    seqgen.census(game, checkpoint="state", limit=limits[0], **options)
+    mark("state")
+    for limit in [*limits[1:], limits[-1]]:
+        counts, first = answer(game, checkpoint="state", limit=limit, **options)
+        assert (unmarked(counts), first) == answer(game, limit=limit, **options)
 
 
 def test_positions_that_are_tuples():
@@ -64,18 +90,19 @@ def test_earlier_values_are_not_computed_again(game, owner, method, limit, monke
 
 
 @pytest.mark.parametrize(
-    ("line", "key", "count"),
-    [("tribulations --limit 1e10", "P", 3860548299), ("grundys-game --sequence grundy --limit 2^21", "0", 42)],
+    ("game", "sequence", "far"), [("tribulations", "remoteness", "1e11"), ("grundys-game", "grundy", "2^26")]
 )
-def test_a_killed_census_resumes(spawn, cli, line, key, count):
-    line = f"census {line} --checkpoint state --format json"
-    victim = spawn(line.replace("1e10", "1e13").replace("2^21", "2^26") + " --jobs 1")
+def test_a_killed_census_resumes(spawn, game, sequence, far):
+    victim = spawn(f"census {game} --sequence {sequence} --limit {far} --checkpoint state --jobs 1")
     while not done_in("state"):
         assert victim.poll() is None
         time.sleep(0.01)
     victim.kill()
     victim.wait()
-    assert cli(line).json["counts"][key] == count
+    options = {"sequence": sequence, "limit": done_in("state") + 5000}
+    mark("state")
+    counts, first = answer(game, checkpoint="state", **options)
+    assert (unmarked(counts), first) == answer(game, **options)
 
 
 def test_a_checkpoint_of_another_job_is_refused_and_left_alone(cli):
@@ -89,7 +116,7 @@ def test_a_checkpoint_of_another_job_is_refused_and_left_alone(cli):
     cases += [
         (bad, "epstein", "damaged") for bad in (b"", b"{}", good[:-9], good.replace(b'"done": 501', b'"done": 502'))
     ]
-    cases += [(good.replace(b"checkpoint 1", b"checkpoint 2"), "epstein", "version 2")]
+    cases += [(good.replace(b"checkpoint 2", b"checkpoint 3"), "epstein", "version 3")]
     for content, line, cause in cases:
         Path("state").write_bytes(content)
         message = cli(f"census {line} --checkpoint state").refusal()
@@ -102,6 +129,75 @@ def test_an_edited_rule_is_another_job():
         seqgen.census(
             seqgen.Game("mine", lambda n: [n // (2 + (n > 999))] if n else []), limit=6000, checkpoint="state"
         )
+
+
+@dataclass(frozen=True)
+class Boxed:
+    size: int
+
+
+class Slotted:
+    __slots__ = ("size",)
+
+    def __init__(self, size):
+        self.size = size
+
+    def __eq__(self, other):
+        return self.size == other.size
+
+    def __hash__(self):
+        return self.size
+
+
+def boxed(kind, divisor):
+    def moves(heap):
+        return [kind(heap.size - 1), kind(heap.size // divisor)] if heap.size else []
+
+    return Game("mine", moves, positions=map(kind, count()))
+
+
+EDITS = {
+    "inside a dataclass": (partial(boxed, Boxed), {}),
+    "inside an object": (partial(boxed, Slotted), {}),
+    "before the start": (lambda k: Game("mine", lambda n: [n - 1, n - 2] if n >= k else []), {"start": 1000}),
+    "below the first": (lambda k: Game("mine", lambda n: [n - 1] if n >= k else [], first=5), {}),
+    "the listed positions": (lambda k: Game("mine", lambda n: [0] if n % 2 else [], positions=count(0, k)), {}),
+}
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_an_edit_is_noticed_wherever_it_is(name):
+    make, options = EDITS[name]
+    for terms in (200, 300):
+        assert seqgen.census(make(2), terms=terms, checkpoint="state", **options).basis == "moves"
+    with pytest.raises(seqgen.BadInput, match="moves of mine have changed"):
+        seqgen.census(make(3), terms=400, checkpoint="state", **options)
+
+
+def test_an_edit_that_no_probe_meets_leaves_a_sample(cli):
+    def with_exception(heap):
+        return Game("mine", lambda n: [0] if n != heap and n else [])
+
+    seqgen.census(with_exception(500), limit=999, checkpoint="state")
+    for limit in (1500, 1500, 2000):
+        assert seqgen.census(with_exception(501), limit=limit, checkpoint="state").basis == "sample"
+
+
+def test_the_reference_engine_refuses_a_tally_that_rests_on_a_sample(cli):
+    seqgen.game("mine", structure=seqgen.Subtraction([1, 2]))(lambda n: range(max(0, n - 2), n))
+    line = "census mine --limit 1e6 --checkpoint state --format json"
+    for result in (cli(line), cli(line)):
+        assert (result.json["basis"], result.err.count("only on a sample")) == ("sample", 1)
+    assert "rests on a sample" in cli(f"{line} --engine reference").refusal()
+
+
+def test_a_census_resumes_under_a_limit_on_memory(process):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+
+    for limit in (99, 999):
+        result = process(f"census mark --limit {limit} --checkpoint state --format json", preexec_fn=limit_memory)
+        assert (result.status, sum(result.json["counts"].values())) == (0, limit + 1)
 
 
 def test_an_interrupted_search_keeps_what_was_counted():

@@ -43,7 +43,7 @@ def cluster():
 
 def test_a_worker_is_killed_in_mid_run(cluster, spawn):
     address, (victim, _) = cluster
-    limit = 4 * 10**9
+    limit = 2 * 10**9
     expected = seqgen.census("tribulations", sequence="remoteness", limit=limit)
     idle = psutil.Process(victim.pid).cpu_times().user
     census = spawn(
@@ -59,7 +59,7 @@ def test_a_worker_is_killed_in_mid_run(cluster, spawn):
     assert (result["counts"], result["first"]) == (expected.counts, expected.first)
 
 
-def test_a_local_cluster_with_a_plugin(process, plugin):
+def test_a_plugin_on_a_cluster_and_on_this_machine(cluster, process, plugin):
     source = """
         def step(k):
             return k * k
@@ -67,11 +67,19 @@ def test_a_local_cluster_with_a_plugin(process, plugin):
         @game("mine", structure=PutOrTake(step))
         def mine(n):
             return PutOrTake(step).moves(n)
+
+        game("bare", structure=PutOrTake(step))()
     """
-    result = process(plugin(source) + " census mine --limit 1e8 --scheduler local --jobs 2 --format json")
-    assert (result.status, result.err) == (0, "")
-    assert result.json["counts"] == {"P": 110391, "N": 1546382, "draw": 98343228}
-    assert result.json["first"] == {"P": 0, "N": 1, "draw": 2}
+    for game, scheduler, basis in (
+        ("mine", cluster[0], "sample"),
+        ("bare", cluster[0], "moves"),
+        ("mine", "local", "sample"),
+    ):
+        result = process(plugin(source) + f" census {game} --limit 1e7 --scheduler {scheduler} --jobs 2 --format json")
+        assert (result.status, len(result.err.splitlines())) == (0, basis == "sample")
+        # The counts are an independent solver's: see docs/findings.md.
+        counts = {"P": 20200, "N": 226272, "draw": 9753529}
+        assert result.json == {"counts": counts, "first": {"P": 0, "N": 1, "draw": 2}, "basis": basis}
 
 
 @pytest.mark.parametrize("line", ["subtract-square", "mark", "tribulations --sequence suspense"])

@@ -78,6 +78,7 @@ def test_a_file_is_replaced_only_by_force(cli):
         ("kayles --limit 9 -o " + "long" * 99, 2, "too long"),
         ("kayles --limit 9 -o . --force", 2, "folder"),
         ("kayles --limit 9 --certificate proof.json", 2, "remoteness"),
+        ("tribulations --limit 9 -o out --certificate ./out --force", 2, "cannot both be"),
     ],
 )
 def test_refusals_leave_no_file(cli, line, status, cause):

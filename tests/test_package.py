@@ -27,11 +27,12 @@ def test_a_kernel_runs_where_numba_can_cache_nothing():
 
 
 def test_no_engine_reads_the_bundled_data():
+    """Which game an A-number names is read when seqgen is loaded. After that, only a comparison opens the data."""
     script = (
-        "import sys, seqgen; opened = []\n"
+        "import sys; from seqgen import run, solve, verify; opened = []\n"
         "sys.addaudithook(lambda event, args: event == 'open' and opened.append(str(args[0])))\n"
-        "seqgen.run('A006019', limit=999); seqgen.solve('epstein', 342)\n"
+        "run('A006019', limit=999); solve('epstein', 342)\n"
         "count = lambda: sum('jsonl' in name or 'b006019' in name for name in opened)\n"
-        "before = count(); seqgen.verify('A005240'); print(before, count() > 0)"
+        "before = count(); verify('A005240'); print(before, count() > 0)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0 True\n"

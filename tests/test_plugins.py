@@ -61,6 +61,12 @@ def test_a_bad_plugin_gets_one_line_and_no_file(cli, plugin, source, cause):
     assert os.listdir() == []
 
 
+def test_the_option_may_follow_the_command(cli, plugin):
+    option = plugin(FIVE_LINES)
+    assert cli(f"solve my-game 4 {option} --format json").json["best_move"] == [0]
+    assert option in cli(f"identify my-game {option} --most 1").out
+
+
 def test_a_missing_plugin(cli):
     assert "cannot read the plugin nowhere.py" in cli("--plugin nowhere.py list").refusal()
 

@@ -12,9 +12,17 @@ from release import calls
 import seqgen
 
 RECORD = [json.loads(line) for line in (Path(calls.__file__).parent / "0.1.0.jsonl").read_text().splitlines()]
-# The results that were wrong, or refusals, with what they are now.
-CORRECTED = {}
+
 BATCHES = 12
+
+
+def corrected(call, then):
+    """The released result, but for what was wrong in it."""
+    if call == "list --format json":
+        # Any pair that a plugin listed was taken for two heaps.
+        (pairs,) = (game for game in then["out"] if game["name"] == "sorted-pairs")
+        pairs["sequences"] = ["remoteness", "suspense", "grundy"]
+    return then
 
 
 def as_released(now, then):
@@ -32,7 +40,7 @@ def test_results_are_as_released(batch):
     seqgen.load_plugin(calls.PLUGIN)
     result_of = {"command": calls.result_of_command, "expression": calls.result_of_expression}
     rows = [row for row in RECORD if row[0] in result_of][batch::BATCHES]
-    expected = {call: CORRECTED.get(call, then) for _, call, then in rows}
+    expected = {call: corrected(call, then) for _, call, then in rows}
     assert {call: as_released(result_of[kind](call), expected[call]) for kind, call, _ in rows} == expected
 
 

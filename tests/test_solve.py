@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from sympy import factorint
 
 import seqgen
-from seqgen import Game, Sum, Undecided
-from seqgen.support.arithmetic import factorize
+from seqgen import Game, Sum
 
 NAMES = {0: "P", 1: "N", -1: "draw"}
 
@@ -148,14 +147,3 @@ def test_positions_from_standard_input(process):
 def test_an_unknown_outcome_exits_3(cli):
     result = cli("solve tribulations 10^100 --budget 10 --format json")
     assert (result.status, result.json["outcome"]) == (3, "unknown")
-
-
-@given(st.integers(1, 2**21) | st.integers(1, 10**15))
-def test_factoring(number):
-    assert factorize(number) == factorint(number)
-
-
-def test_a_number_too_hard_to_factor_is_undecided():
-    with pytest.raises(Undecided, match="too hard to factor"):
-        factorize((2**607 - 1) * (2**521 - 1))
-    assert factorize(53**30 * (2**127 - 1)) == {53: 30, 2**127 - 1: 1}

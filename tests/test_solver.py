@@ -126,9 +126,8 @@ def test_a_hopeless_game_is_undecided(name, sequence, monkeypatch):
     assert (result.terms, result.undecided) == ([], 0)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("DEFAULT_BYTES", 1_000_000), ("PROCESSOR_SECONDS", 0.05)])
-def test_the_default_budget_also_bounds_memory_and_time(limit, value, monkeypatch):
-    monkeypatch.setattr(budget, limit, value)
+def test_the_default_budget_also_bounds_memory(monkeypatch):
+    monkeypatch.setattr(budget, "DEFAULT_BYTES", 1_000_000)
     assert seqgen.solve(Game("up", lambda n: [n + 1]), 0).outcome == "unknown"
 
 

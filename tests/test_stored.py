@@ -3,16 +3,30 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 import seqgen
 from seqgen.oeis.locations import cache_folder
 
 STORED = Path(__file__).parent / "stored"
 
 
-def test_checkpoint_version_1():
-    shutil.copy(STORED / "checkpoint-1", "state")
+@pytest.mark.parametrize("version", [1, 2])
+def test_checkpoints(version):
+    shutil.copy(STORED / f"checkpoint-{version}", "state")
     options = {"sequence": "grundy", "limit": 3000}
     assert seqgen.census("grundys-game", checkpoint="state", **options) == seqgen.census("grundys-game", **options)
+
+
+@pytest.mark.parametrize(
+    ("version", "engine", "basis"), [(1, "auto", "sample"), (1, "reference", "moves"), (2, "reference", "moves")]
+)
+def test_checkpoints_of_a_plugin(version, engine, basis):
+    """Both were made by the reference engine, which version 1 does not record."""
+    seqgen.load_plugin(Path(__file__).parent / "release" / "games.py")
+    shutil.copy(STORED / f"checkpoint-{version}-plugin", "state")
+    resumed = seqgen.census("short-steps", limit=900, checkpoint="state", engine=engine)
+    assert (resumed.counts, resumed.basis) == (seqgen.census("short-steps", limit=900).counts, basis)
 
 
 def test_certificate_version_1():

@@ -1,9 +1,10 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from standin import bfile_of
 
@@ -171,7 +172,7 @@ def test_a_finite_list_is_not_searched_beyond_the_reference(cli):
 def test_a_huge_wrong_term_is_reported(cli):
     Path("file").write_text(f"0 0\n1 1{'0' * 20000}\n2 2\n")
     assert "20,001 digits" in cli("verify A006019 --bfile file").out
-    assert verdict_of(cli, "A006019 --bfile file", 1)["differences"][0]["reference"] == 10**20000
+    assert f'"reference": 1{"0" * 20000},' in cli("verify A006019 --bfile file --format json").out
 
 
 @given(st.integers(0, 28), st.sampled_from(["omit", "insert", "replace"]), st.integers(0, 400))
@@ -185,6 +186,82 @@ def test_one_fault_in_a_list_is_one_difference(place, fault, value):
 @given(st.lists(st.integers(0, 12), max_size=8), st.sets(st.integers(0, 12)).map(sorted))
 def test_unequal_lists_always_differ(reference, computed):
     assert bool(by_membership(0, reference, computed)) == (reference != computed[: len(reference)])
+
+
+VIEWS = [
+    ("subtract-square", view)
+    for view in (
+        *("grundy", "grundy:shift=2", "grundy:lead=5:plus=1", "grundy:first", "grundy:records", "grundy:where=2"),
+        *("p-positions", "p-positions:plus=3", "n-positions:shift=1:lead=0", "grundy:first:plus=-1"),
+    )
+] + [("wythoff", "grundy:row=1"), ("wythoff", "p-positions:coordinate=smaller"), ("epstein", "remoteness")]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(VIEWS), st.integers(0, 5), st.integers(-3, 60), st.sampled_from([None, 64, 500]))
+def test_a_reference_with_one_term_changed_never_matches(source, place, value, limit):
+    game, sequence = source
+    right = seqgen.run(game, sequence=sequence, terms=6)
+    terms = [*right.terms[:place], value, *right.terms[place + 1 :]]
+    Path("file").write_bytes(bfile_of(terms, CLAIMED_OFFSETS.get(source, right.offset)))
+    (verdict,) = seqgen.verify(game, sequence=sequence, bfile="file", limit=limit, engine="reference", budget=10**5)
+    assert verdict.status == ("match" if terms == right.terms else "differs")
+
+
+CLAIMED_OFFSETS = {("subtract-square", "p-positions"): 0}
+
+
+@given(st.sampled_from(["A002186", "A005240", "A030193", "A297963", "A004481", "A171946", "A007814"]), st.data())
+def test_a_reference_with_an_index_changed_never_matches(a_number, data):
+    record = bundled.records()[a_number]
+    rows = [[index, term] for index, term in enumerate(record["terms"][:7], record["offset"])]
+    change = data.draw(st.integers(-3, 3).filter(bool))
+    for row in data.draw(st.sampled_from([rows, *([row] for row in rows)])):
+        row[0] += change
+    Path("file").write_text("".join(f"{index} {term}\n" for index, term in rows))
+    by_game = {"target": record["game"], "sequence": record["view"]}
+    for target in ({"target": a_number}, by_game, {"target": a_number, "start": 2}):
+        with suppress(seqgen.BadInput):
+            assert seqgen.verify(**target, bfile="file", budget=10**5)[0].status != "match"
+
+
+def test_a_verdict_that_names_an_entry_uses_its_indices(cli):
+    Path("file").write_bytes(bfile_of(LOSSES[:5], 7))
+    verdict = verdict_of(cli, "subtract-square --sequence p-positions --bfile file", 1)
+    assert (verdict["id"], "shifted" in verdict["said"]) == ("A030193", True)
+
+
+def test_a_term_before_the_entrys_first_index_is_a_difference(cli):
+    Path("file").write_bytes(bfile_of([99, 0, 1, 0, 2]))
+    assert verdict_of(cli, "A007814 --bfile file", 1)["differences"] == [
+        {"index": 0, "reference": 99, "computed": None}
+    ]
+
+
+@pytest.mark.parametrize(("view", "terms"), [("grundy:first", [0, 1, 2, 7]), ("grundy:records:plus=1", [1, 2, 3, 8])])
+def test_a_false_last_term_inside_the_limit(cli, view, terms):
+    Path("file").write_text(", ".join(map(str, terms)))
+    assert verdict_of(cli, f"subtraction:1,2 --sequence {view} --bfile file --limit 100", 1)["compared"] == 4
+    assert verdict_of(cli, f"subtraction:1,2 --sequence {view} --bfile file --limit 6", 0)["compared"] == 3
+
+
+@pytest.mark.parametrize(("first", "filed", "wrong"), [(0, 10, 17), (4, 30, 2), (4, 8, 20)])
+def test_an_entrys_own_terms_count_beyond_its_bfile(cli, site, first, filed, wrong):
+    bfile = bfile_of(KAYLES[first:filed], first)
+    site.publish("A900001", [*KAYLES[:wrong], 99, *KAYLES[wrong + 1 : 21]], bfile=bfile)
+    site.publish("A900002", KAYLES[:21], bfile=bfile)
+    assert [each["index"] for each in verdict_of(cli, "kayles --against A900001", 1)["differences"]] == [wrong]
+    assert verdict_of(cli, "kayles --against A900002", 0)["compared"] >= 21
+
+
+def test_every_game_that_claims_an_entry_is_checked(cli):
+    seqgen.game("mine", entries=[seqgen.Entry("A002186", "grundy", 0)])(lambda n: range(n))
+    result = cli("verify A002186 --format json")
+    assert (result.status, [(each["game"], each["status"]) for each in result.json]) == (
+        1,
+        [("octal:0.77", "match"), ("mine", "differs")],
+    )
+    assert "for mine, which claims it too" in cli("run A002186").err
 
 
 def test_several_targets_all_run_and_the_worst_status_counts(cli):
