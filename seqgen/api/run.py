@@ -12,6 +12,8 @@ from seqgen.sequences.stream import Stream as Stream
 from seqgen.sequences.targets import resolve
 from seqgen.support.long_numbers import long_numbers, prints_long_numbers
 
+_TERMS_SHOWN = 20
+
 
 @prints_long_numbers
 @dataclass(frozen=True, repr=False)
@@ -43,7 +45,7 @@ class Terms:
         return np.array(self.terms, object) if dtype is None and array.dtype.kind == "f" else array
 
     def __repr__(self) -> str:
-        shown = ", ".join([*map(brief, self.terms[:20]), *["..."] * (len(self) > 20)])
+        shown = ", ".join(map(brief, self.terms[:_TERMS_SHOWN])) + (", ..." if len(self) > _TERMS_SHOWN else "")
         start = "" if self.offset is None else f" from index {self.offset}"
         end = "" if self.undecided is None else f"; undecided at {brief(self.undecided)}"
         return f"<{self.game} {self.sequence}, {len(self):,} terms{start}: {shown}{end}>"

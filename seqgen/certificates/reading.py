@@ -71,8 +71,8 @@ def proof_from(data: Any) -> Proof:
         _require(key in data, f'it lacks "{key}"')
     _require(isinstance(data.get("game"), str) and isinstance(data.get("misere"), bool), 'it lacks "game" or "misere"')
     top = [data["position"], data["outcome"], data["remoteness"]]
-    claims = []
-    for position, outcome, remoteness in [*[top] * (top != [None] * 3), *_rows(data, "table", (3,))]:
+    claims, has_top_claim = [], top != [None, None, None]
+    for position, outcome, remoteness in ([top] if has_top_claim else []) + _rows(data, "table", (3,)):
         _require(outcome in ("P", "N", "draw"), 'an outcome is not "P", "N" or "draw"')
         _require(remoteness is None or type(remoteness) is int, "a remoteness is not a whole number")
         claims.append(Claim(_position(position), outcome, remoteness))

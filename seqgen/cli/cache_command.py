@@ -28,6 +28,6 @@ def command(action: str, clear: bool, form: str) -> None:
         print_json(vars(info) | {"folder": str(info.folder)})
         return
     copies = info.entries | ({"dumps for identify": info.dumps} if info.dumps else {})
-    say(f"{info.folder}: {size_text(info.size) if copies else 'empty'}")
+    say(f"{info.folder}: {size_text(info.size) if copies else 'empty, for the current source'}")
     if copies:
         print_table([("copy", "fetched"), *copies.items()], "<<", "  ")

@@ -15,11 +15,15 @@ from seqgen.kernels.offers import Offer, asks_to_be_compiled, begins_above_zero,
 # A game gets the first that fits.
 KERNELS = [
     Offer(
-        "seqgen.kernels.signatures.SignatureKernel", PrimeSignature, when=begins_above_zero, windows=True, reach=10**16
+        "seqgen.kernels.signatures.SignatureKernel",
+        PrimeSignature,
+        when=begins_above_zero,
+        windows=True,
+        ceiling=10**16,
     ),
     Offer("seqgen.kernels.put_or_take.kernel.PutOrTakeKernel", PutOrTake, (OUTCOME, REMOTENESS), windows=True),
     Offer(
-        "seqgen.kernels.subtraction.FewStepsKernel", Subtraction, (OUTCOME, GRUNDY), when=has_few_steps, reach=1 << 40
+        "seqgen.kernels.subtraction.FewStepsKernel", Subtraction, (OUTCOME, GRUNDY), when=has_few_steps, ceiling=1 << 40
     ),
     Offer("seqgen.kernels.subtraction.SieveKernel", Subtraction, (OUTCOME, GRUNDY)),
     Offer("seqgen.kernels.octal.OctalKernel", Octal, (OUTCOME, GRUNDY), misere=False, by_grundy=True),

@@ -31,7 +31,8 @@ class Offer:
     windows: bool = False
     # Whether an outcome costs as much as the Grundy value.
     by_grundy: bool = False
-    reach: int = 1 << 61
+    # It serves the heaps below this.
+    ceiling: int = 1 << 61
 
     def fits(self, game: Game, measure: Measure, misere: bool) -> bool:
         has_structure = self.structure is None or isinstance(game.structure, self.structure)

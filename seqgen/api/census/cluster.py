@@ -52,7 +52,7 @@ class _Order:
 def require_windows(engine: Engine, request: Request) -> None:
     game, measure = engine.game, request.measure
     offer = None if engine.job.engine == "reference" else offer_for(game, measure, engine.misere)
-    if not (offer and offer.windows and request.stop <= offer.reach):
+    if not (offer and offer.windows and request.stop <= offer.ceiling):
         raise BadInput(
             f"the {measure} of {game.name} cannot be split over a cluster: only the kernels for "
             "put-or-take and prime-signature games have independent windows"

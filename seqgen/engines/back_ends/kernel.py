@@ -64,16 +64,16 @@ class Kernels(BackEnd):
 
     def cost(self, request: Request) -> float:
         measure, offer = request.measure, self._offers[request.measure]
-        if request.stop > offer.reach and self._is_demanded:
-            raise BadInput(f"the kernel of {self.game.name} serves positions below {offer.reach:,}")
-        if request.stop > offer.reach or measure in self._failed:
+        if request.stop > offer.ceiling and self._is_demanded:
+            raise BadInput(f"the kernel of {self.game.name} serves positions below {offer.ceiling:,}")
+        if request.stop > offer.ceiling or measure in self._failed:
             return CANNOT
         is_settled = self._is_demanded or measure in self._loaded or offer.structure is None
         return -1 if is_settled else _STARTUP_OPTIONS
 
     def cost_at(self, measure: Measure, position: Position) -> float:
         offer = self._offers[measure]
-        if type(position) is not int or not self.game.first <= position < offer.reach or measure in self._failed:
+        if type(position) is not int or not self.game.first <= position < offer.ceiling or measure in self._failed:
             return CANNOT
         if offer.windows:
             return -1 if self._is_demanded else CANNOT
