@@ -1,6 +1,7 @@
 """Games with `start=`, `show=` and `canonical=`, and families of games."""
 
 import json
+import re
 from pathlib import Path
 
 import definitions
@@ -31,7 +32,7 @@ SOURCE = """
         return min(free, frozenset((y, x) for x, y in free), key=sorted)
 
     game("rooks", start=board, sequence="grundy")(rooks)
-    game("mirrored", start=board, canonical=mirrored, sequence="grundy")(rooks)
+    game("mirrored", start=board, canonical=mirrored, show=lambda free: f"{len(free)} free", sequence="grundy")(rooks)
     game("by-size", start=board, canonical=lambda free: frozenset((0, k) for k in range(len(free))))(rooks)
     game("hopeless", first=2, start=lambda n: -n if n < 5 else n)(lambda n: [n + 1] if n > 0 else [])
 
@@ -89,6 +90,14 @@ def test_play(process, boards):
     assert (result.status, result.err) == (0, "")
     for text in ("Position: (2,2)\n  ##\n  ##\n", "Hint: (2,2) -> (2,1) wins", "You win."):
         assert text in result.out
+
+
+def test_a_long_position_is_only_drawn(cli, process, boards):
+    solved = cli("solve mirrored 4 --explain").out
+    played = process(f"play mirrored 3 {boards}", "hint\n1\n1\n1\n").out
+    assert solved.startswith("n = 4 is ")
+    assert ("13 free" in solved, "frozenset" in solved) == (True, False)
+    assert re.search(r"Position:\n  6 free\n\n  \[1\] +\[2\].*\n  \d free +\d free", played)
 
 
 def test_a_bfile_with_its_certificate_is_checked_by_n(cli):

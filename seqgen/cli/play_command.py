@@ -10,7 +10,7 @@ from seqgen.cli import options
 from seqgen.cli.output import print_wrapped, say
 from seqgen.cli.progress import progress
 from seqgen.cli.streams import standard_input
-from seqgen.cli.wording import in_moves, move_text, position_text, print_pictures
+from seqgen.cli.wording import in_moves, is_only_drawn, move_text, position_text, print_gallery, print_pictures
 from seqgen.core.game import Game
 from seqgen.core.positions import Position, escaped
 from seqgen.errors import BadInput
@@ -57,34 +57,47 @@ def command(game: str, positions: tuple[str, ...], first: str, misere: bool, **g
             if not board.options(1):
                 winner = "You win" if is_your_turn == misere else "seqgen wins"
                 stuck = "You have" if is_your_turn else "seqgen has"
-                say(f"\n{stuck} no move from {position_text(board.position)}. {winner}.", bold=True)
+                place = "" if is_only_drawn(chosen, board.position) else f" from {position_text(board.position)}"
+                say(f"\n{stuck} no move{place}. {winner}.", bold=True)
                 return
             if is_your_turn:
                 _your_turn(board, chosen)
             else:
-                _solvers_turn(board)
+                _solvers_turn(board, chosen)
     except _Leave:
         say("Goodbye.")
 
 
-def _solvers_turn(board: Board) -> None:
+def _announce(game: Game, opening: str, before: list[Position], after: list[Position], ending: str = ".") -> None:
+    """A sentence about a move, which is drawn below it if its text is too long."""
+    is_drawn = is_only_drawn(game, before)
+    say(f"{opening}{'the move below' if is_drawn else move_text(before, after)}{ending}")
+    if is_drawn:
+        print_pictures(game, after)
+
+
+def _solvers_turn(board: Board, game: Game) -> None:
     with progress("thinking"):
         solution = board.solution()
     move = board.options(1)[0] if solution.best_move is None else solution.best_move
     doubt = " (it has no proof here, and guesses)" if solution.best_move is None else ""
-    say(f"seqgen plays {move_text(board.position, move)}{doubt}.")
+    _announce(game, "seqgen plays ", board.position, move, f"{doubt}.")
     board.move(*move)
 
 
 def _your_turn(board: Board, game: Game) -> None:
     here, moves = board.position, board.options(_MOST_LISTED + 1)
-    say(f"\nPosition: {position_text(here)}", bold=True)
+    is_drawn = is_only_drawn(game, here)
+    say("\nPosition:" if is_drawn else f"\nPosition: {position_text(here)}", bold=True)
     print_pictures(game, here)
     with progress("thinking"):
         if board.solution().outcome == "draw":
             say("This is a proved draw: with best play, the game never ends.")
-    for number, move in enumerate(moves[:_MOST_LISTED], 1):
-        say(f"  [{number}] {move_text(here, move)}")
+    numbered = [(f"[{number}]", move) for number, move in enumerate(moves[:_MOST_LISTED], 1)]
+    if is_drawn:
+        print_gallery(game, numbered)
+    else:
+        say("\n".join(f"  {number} {move_text(here, move)}" for number, move in numbered))
     if len(moves) > _MOST_LISTED:
         say("  ...and more: type the position to move to.")
     while True:
@@ -96,14 +109,14 @@ def _your_turn(board: Board, game: Game) -> None:
                 board.undo()
                 board.undo()
             elif answer.lower() in ("h", "hint"):
-                _hint(board)
+                _hint(board, game)
                 continue
             elif answer.lower() in ("", "?", "help"):
                 print_wrapped(_HELP)
                 continue
             else:
                 _move(board, game, answer, moves[:_MOST_LISTED])
-                say(f"You play {move_text(here, board.position)}.")
+                _announce(game, "You play ", here, board.position)
             return
         except BadInput as error:
             print_wrapped(f"Sorry: {error}. Try again, or type help.")
@@ -119,15 +132,17 @@ def _ask() -> str:
     return line.strip()
 
 
-def _hint(board: Board) -> None:
+def _hint(board: Board, game: Game) -> None:
     solution = board.solution()
-    move = None if solution.best_move is None else move_text(board.position, solution.best_move)
-    hints = {
-        "N": f"{move} wins{in_moves(solution)}.",
-        "P": f"you lose{in_moves(solution)} against best play; try {move}.",
-        "draw": f"{move} keeps the draw.",
-    }
-    say(f"Hint: {hints[solution.outcome] if move else 'the solver has no proof here.'}")
+    if solution.best_move is None:
+        say("Hint: the solver has no proof here.")
+        return
+    opening, ending = {
+        "N": ("", f" wins{in_moves(solution)}."),
+        "P": (f"you lose{in_moves(solution)} against best play; try ", "."),
+        "draw": ("", " keeps the draw."),
+    }[solution.outcome]
+    _announce(game, f"Hint: {opening}", board.position, solution.best_move, ending)
 
 
 def _move(board: Board, game: Game, answer: str, listed: list[list[Position]]) -> None:

@@ -8,7 +8,15 @@ from seqgen.cli import options
 from seqgen.cli.output import print_json, print_table, say
 from seqgen.cli.progress import progress
 from seqgen.cli.streams import standard_input
-from seqgen.cli.wording import in_moves, move_text, position_text, print_pictures, value_text
+from seqgen.cli.wording import (
+    in_moves,
+    is_only_drawn,
+    move_text,
+    position_text,
+    print_gallery,
+    print_pictures,
+    value_text,
+)
 from seqgen.core.game import Game
 from seqgen.errors import BadInput, Undecided
 from seqgen.support.numerals import counted, size_text
@@ -55,7 +63,7 @@ def command(game: str, positions: tuple[str, ...], form: str, **given: Any) -> N
     elif solution.outcome != "unknown":
         _print_result(chosen, solution, subject)
         if explain:
-            _print_explanation(solution)
+            _print_explanation(chosen, solution)
     if solution.reason:
         raise Undecided(f"{subject}: {solution.reason}" if subject else solution.reason)
 
@@ -75,9 +83,13 @@ def _fields(solution: Solution, *names: str) -> dict[str, object]:
 
 
 def _print_result(game: Game, solution: Solution, subject: str | None) -> None:
-    say(f"{f'{subject}: ' if subject else ''}{position_text(solution.position)} is {value_text(solution)}.")
+    is_drawn = is_only_drawn(game, solution.position)
+    names = [subject] if is_drawn else [subject, position_text(solution.position)]
+    say(f"{': '.join(filter(None, names)) or 'This position'} is {value_text(solution)}.")
     print_pictures(game, solution.position)
-    move = None if solution.best_move is None else move_text(solution.position, solution.best_move)
+    move = None
+    if solution.best_move is not None:
+        move = "the move below" if is_drawn else move_text(solution.position, solution.best_move)
     if solution.outcome == "draw":
         text = "Neither player can force a win" + (f"; {move} keeps the draw." if move else ".")
     elif solution.outcome == "N":
@@ -89,13 +101,20 @@ def _print_result(game: Game, solution: Solution, subject: str | None) -> None:
     print_pictures(game, solution.best_move or [])
 
 
-def _print_explanation(solution: Solution) -> None:
-    line = [solution.position, *solution.line]
+def _print_explanation(game: Game, solution: Solution) -> None:
+    line, is_drawn = [solution.position, *solution.line], is_only_drawn(game, solution.position)
     if solution.line:
         is_whole = solution.remoteness == len(solution.line)
         length = counted(len(solution.line), "move") if is_whole else f"{counted(len(solution.line), 'move')} shown"
-        say(f"\nBest play ({length}):\n  " + " -> ".join(map(position_text, line)))
-    if solution.options:
+        say(f"\nBest play ({length}):")
+        if is_drawn:
+            print_gallery(game, [(f"move {number}", parts) for number, parts in enumerate(solution.line, 1)])
+        else:
+            say("  " + " -> ".join(map(position_text, line)))
+    if solution.options and is_drawn:
+        say("\nThe options, and what each is for the opponent:")
+        print_gallery(game, [(value_text(option), option.position) for option in solution.options])
+    elif solution.options:
         say()
         rows = [
             (
@@ -106,5 +125,5 @@ def _print_explanation(solution: Solution) -> None:
             for option in solution.options
         ]
         print_table([("option", "for the opponent, it is", ""), *rows], "<<<")
-        if len(rows) == MOST_OPTIONS_SHOWN:
-            say(f"Only the first {MOST_OPTIONS_SHOWN} options are shown.")
+    if len(solution.options) == MOST_OPTIONS_SHOWN:
+        say(f"Only the first {MOST_OPTIONS_SHOWN} options are shown.")

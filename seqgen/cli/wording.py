@@ -1,5 +1,6 @@
 """Positions, moves and values in words, for `solve` and `play`."""
 
+import shutil
 from collections import Counter
 from itertools import zip_longest
 
@@ -10,19 +11,41 @@ from seqgen.core.positions import Position, Sum, show
 from seqgen.support.numerals import counted
 
 _MOST_PARTS_SHOWN = 12
+_LONGEST_TEXT_BESIDE_A_PICTURE = 40
 
 
 def position_text(parts: list[Position]) -> str:
     return show(Sum(*parts)) if len(parts) <= _MOST_PARTS_SHOWN else f"the sum of {len(parts):,} positions"
 
 
-def print_pictures(game: Game, parts: list[Position]) -> None:
-    """The positions as `show=` draws them, side by side."""
-    pictures = [(game.picture(part) or "").split("\n") for part in parts[:_MOST_PARTS_SHOWN]] if game.show else []
+def is_only_drawn(game: Game, parts: list[Position]) -> bool:
+    """Whether a position's picture stands in for its text, which is too long to read."""
+    return game.show is not None and len(position_text(parts)) > _LONGEST_TEXT_BESIDE_A_PICTURE
+
+
+def _side_by_side(pictures: list[list[str]], first_gap: str) -> list[str]:
     widths = [max(map(len, picture)) for picture in pictures]
-    for number, lines in enumerate(zip_longest(*pictures, fillvalue="")):
-        gap = "     " if number else "  +  "
-        say(("  " + gap.join(map(str.ljust, lines, widths))).rstrip())
+    rows = enumerate(zip_longest(*pictures, fillvalue=""))
+    return [(" " * len(first_gap) if at else first_gap).join(map(str.ljust, row, widths)).rstrip() for at, row in rows]
+
+
+def _picture_of(game: Game, parts: list[Position]) -> list[str]:
+    return _side_by_side([(game.picture(part) or "").split("\n") for part in parts[:_MOST_PARTS_SHOWN]], "  +  ")
+
+
+def print_pictures(game: Game, parts: list[Position]) -> None:
+    """A position as `show=` draws it."""
+    for line in _picture_of(game, parts) if game.show else ():
+        say(f"  {line}".rstrip())
+
+
+def print_gallery(game: Game, captioned: list[tuple[str, list[Position]]]) -> None:
+    """Positions under their captions, as many to a row as fit."""
+    pictures = [[caption, *_picture_of(game, parts)] for caption, parts in captioned]
+    widest = max(len(line) for picture in pictures for line in picture)
+    in_a_row = max(1, (shutil.get_terminal_size().columns - 2) // (widest + 4))
+    for start in range(0, len(pictures), in_a_row):
+        say("".join(f"\n  {line}" for line in _side_by_side(pictures[start : start + in_a_row], "    ")))
 
 
 def move_text(before: list[Position], after: list[Position]) -> str:

@@ -83,7 +83,9 @@ def draw_proof(axes: Axes, target: Target, position: Position, job: Job) -> None
         if claim.remoteness is None
         else f"{'won' if claim.outcome == 'N' else 'lost'} in {counted(claim.remoteness, 'move')}"
     )
-    set_title(axes, f"{game.name}{', misère' if misere else ''}: {_label(claim.position)} is {result}")
+    is_only_drawn = game.show is not None and _label(claim.position).endswith("...")
+    subject = "the position at the top" if is_only_drawn else _label(claim.position)
+    set_title(axes, f"{game.name}{', misère' if misere else ''}: {subject} is {result}")
 
 
 def _picture(game: Game, position: Position) -> str | None:
