@@ -46,6 +46,17 @@ def test_the_first_index_of_a_game(site):
     assert seqgen.export("kayles", "out", offset=-2, limit=49).path.read_bytes() == bfile_of(KAYLES, -2)
 
 
+def test_an_entry_that_goes_beyond_its_bfile(site):
+    site.publish("A900001", KAYLES[:21], bfile=bfile_of(KAYLES[:10]))
+    assert seqgen.export("kayles", "longer", against="A900001", terms=30).new == 9
+    assert seqgen.export("kayles", "as-long", against="A900001").terms == 21
+
+
+def test_every_written_term_is_checked_when_the_bfile_begins_early(site):
+    site.publish("A900001", KAYLES[1:6], 1, bfile_of([*KAYLES[:10], 99, *KAYLES[11:20]]))
+    assert seqgen.export("kayles", against="A900001", terms=10).corrected == 1
+
+
 def test_a_correction_that_is_not_on_record_is_flagged(cli, site):
     site.publish("A900001", [*KAYLES[:19], 99])
     result = cli("export kayles --against A900001 --limit 49")

@@ -56,6 +56,17 @@ def test_the_index_of_listed_numbers(cli, options, offset, window):
     assert offset == 1 or "The index is not the position" in cli("run listed --terms 3").err
 
 
+def test_an_entry_begins_at_the_first_listed_position():
+    seqgen.game("listed", positions=count(), entries=[seqgen.Entry("A900001", "grundy", 1)])(take_one_or_two)
+    result = seqgen.run("A900001", terms=3)
+    assert (result.offset, result.terms) == (1, [0, 1, 2])
+
+
+def test_a_falling_range_takes_no_bounds():
+    with pytest.raises(BadInput, match="do not rise"):
+        seqgen.run(Game("falling", take_one_or_two, positions=range(10**12, 0, -1)), limit=10)
+
+
 def test_first_numbers_a_table_of_pairs():
     assert seqgen.run(Game("still", lambda pair: [], first=1, positions=seqgen.pairs()), sequence="grundy").offset == 1
 

@@ -254,6 +254,41 @@ def test_an_entrys_own_terms_count_beyond_its_bfile(cli, site, first, filed, wro
     assert verdict_of(cli, "kayles --against A900002", 0)["compared"] >= 21
 
 
+def test_both_the_bfile_and_the_own_terms_may_be_wrong(cli, site):
+    site.publish("A900001", [*KAYLES[:17], 99, *KAYLES[18:21]], bfile=bfile_of([*KAYLES[:3], 99, *KAYLES[4:10]]))
+    assert [each["index"] for each in verdict_of(cli, "kayles --against A900001", 1)["differences"]] == [3, 17]
+
+
+def test_a_window_of_a_file_that_begins_late(cli):
+    Path("file").write_bytes(bfile_of(LOSSES[1:], 1))
+    assert verdict_of(cli, "A030193 --bfile file --start 70 --terms 6", 0)["compared"] == 6
+    Path("file").write_bytes(bfile_of([*LOSSES[1:20], 96, *LOSSES[21:]], 1))
+    assert verdict_of(cli, "A030193 --bfile file --start 70 --terms 6", 1)["differences"][0]["index"] == 20
+
+
+def test_a_window_of_first_occurrences_has_its_true_indices(cli):
+    Path("file").write_bytes(bfile_of([0, 4, 25, 28, 29, 75, 103]))
+    assert verdict_of(cli, "A297963 --bfile file --start 5 --limit 200", 1)["differences"][0]["index"] == 3
+
+
+def test_bounds_on_listed_numbers_are_positions(cli):
+    seqgen.game("odd", positions=range(1, 99, 2), sequence="grundy")(lambda n: range(n))
+    Path("file").write_bytes(bfile_of([0 if n == 13 else n for n in range(1, 60, 2)]))
+    verdict = verdict_of(cli, "odd --sequence grundy --bfile file --start 11 --limit 21", 1)
+    assert (verdict["compared"], [each["index"] for each in verdict["differences"]]) == (6, [6])
+
+
+def test_an_excerpt_of_a_table_of_pairs(cli):
+    Path("file").write_bytes(bfile_of(seqgen.run("wythoff", sequence="grundy:rows", terms=30).terms[10:], 10))
+    assert verdict_of(cli, "wythoff --sequence grundy:rows --bfile file --start 10", 0)["compared"] == 20
+
+
+@pytest.mark.parametrize("text", ["3, 2, 1, 4, 3", "0, 3, 2, 1, 4"])
+def test_a_bare_list_begins_where_the_game_or_its_entry_does(cli, text):
+    Path("file").write_text(text)
+    assert verdict_of(cli, "tribulations --sequence suspense --bfile file", 0)["compared"] == 5
+
+
 def test_every_game_that_claims_an_entry_is_checked(cli):
     seqgen.game("mine", entries=[seqgen.Entry("A002186", "grundy", 0)])(lambda n: range(n))
     result = cli("verify A002186 --format json")

@@ -79,7 +79,10 @@ def export(
         resolved = fitted(resolved, a_number, listing, job)
         resolved = resolved if resolved.entry else replace(resolved, offset=listing.offset)
         if not job.is_bounded:
-            job = replace(job, terms=(resolved.entry and resolved.entry.reach) or listing.available)
+            job = replace(
+                job,
+                terms=(resolved.entry and resolved.entry.reach) or max(listing.available, len(listing.own_terms or ())),
+            )
     if not job.is_bounded:
         resolved.require_numbers()
         raise BadInput("say how far to go, with --limit or --terms")
@@ -87,7 +90,7 @@ def export(
     first = _first_index(resolved, stream.plan, job, offset)
     if certificate is not None:
         _require_certifiable(resolved, stream.plan, first)
-    verdict = _checked(resolved, listing, job, a_number) if listing else None
+    verdict = _checked(resolved, listing, _as_far_in(listing, resolved, job, first), a_number) if listing else None
     with ExitStack() as files:
         output = files.enter_context(whole_file(path, force))
         count = size = longest = 0
@@ -118,7 +121,7 @@ def export(
     if not (verdict and listing):
         return written
     added = sum((each.reference is None) - (each.computed is None) for each in verdict.differences)
-    published = max(listing.available, listing.published) + ((listing.first or 0) - first)
+    published = listing.count_from(first)
     return replace(written, new=max(0, count - published - added), corrected=len(verdict.differences), verdict=verdict)
 
 
@@ -130,6 +133,13 @@ def _first_index(target: Target, plan: Plan, job: Job, offset: int | None) -> in
         advice = "leave out --start" if job.start is not None else "add :lead=VALUE or :shift=K to --sequence"
         raise BadInput(f"the entry begins at index {target.offset}, and these terms at {first}; {advice}")
     return first if offset is None else offset
+
+
+def _as_far_in(listing: Listing, target: Target, job: Job, first: int) -> Job:
+    """A table's comparison counts `--terms` from the reference's first index, which may be below the file's."""
+    if job.terms is None or listing.first is None or not target.shape.is_indexed_by_position:
+        return job
+    return replace(job, terms=job.terms + max(0, first - listing.first))
 
 
 def _checked(target: Target, listing: Listing, job: Job, a_number: str | None) -> Verdict:

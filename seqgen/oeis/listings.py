@@ -44,6 +44,11 @@ class Listing:
     def available(self) -> int:
         return self.fingerprint.last - self.fingerprint.first + 1 if self.fingerprint else len(self.terms)
 
+    def count_from(self, index: int) -> int:
+        """How many terms the OEIS has from this index on, in the b-file or in the entry."""
+        own_end = (self.offset or 0) + len(self.own_terms or ())
+        return max((self.first or 0) + max(self.available, self.published), own_end) - index
+
     @cached_property
     def digest(self) -> str:
         """Names these terms however their file was saved, so that errata apply to them alone."""

@@ -65,10 +65,8 @@ def plan_for(target: Target, job: Job, *, most_terms: int | None = None, last_po
 
 
 def _bounds_are_indices(target: Target, job: Job) -> bool:
-    """They are for an entry whose positions are not consecutive numbers."""
-    if target.offset is None or target.shape.is_numbered:
-        return False
-    return job.limit is not None or not target.space.has_numbers
+    """They are for an entry whose positions are not numbers."""
+    return target.offset is not None and not target.space.has_numbers
 
 
 def _by_indices(target: Target, job: Job) -> Plan:

@@ -28,6 +28,12 @@ class Stream:
         # A cut list drops what the steps give until the positions reach the window.
         self._is_in_window = self.plan.offset is not None
         self._has_read = self._has_dropped_a_term = False
+        self._dropped = 0
+
+    @property
+    def terms_before_window(self) -> int | None:
+        """How many terms a cut list has left out, once that is known."""
+        return self._dropped if self.plan.prefix is Prefix.WHOLE and self._is_in_window else None
 
     def __iter__(self) -> Blocks:
         blocks = self._values()
@@ -51,6 +57,8 @@ class Stream:
                 self._has_dropped_a_term = self._has_read
             if self._is_in_window:
                 yield block
+            else:
+                self._dropped += len(block)
 
     def _values(self) -> Blocks:
         """The measure of each position that is read."""

@@ -1,6 +1,6 @@
 """What a command is about: a view of a game, perhaps as an OEIS entry numbers it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from seqgen.core.game import Entry, Game
 from seqgen.core.registry import claims_to, get_game
@@ -24,7 +24,12 @@ class Target:
     shape: Shape = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "shape", self.view.shape_for(self.game))
+        shape = self.view.shape_for(self.game)
+        lists_its_positions = self.game.positions is not None and self.view.reads_the_games_order
+        if self.entry and lists_its_positions and shape.is_table and self.entry.offset != shape.offset:
+            # The first listed position gives the entry's first term, whatever number it is.
+            shape = replace(shape, is_numbered=False)
+        object.__setattr__(self, "shape", shape)
 
     def __str__(self) -> str:
         return f"{self.game.name} {self.view}"

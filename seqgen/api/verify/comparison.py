@@ -13,11 +13,14 @@ from seqgen.engines.jobs import Job
 from seqgen.errors import Undecided
 from seqgen.oeis.bundled import errata
 from seqgen.oeis.listings import Fingerprint, Listing
+from seqgen.sequences.plan import plan_for
 from seqgen.sequences.stream import Stream
 from seqgen.sequences.targets import Target
 
 # Of two verdicts on one entry, the one whose status comes first here stands.
 _PRECEDENCE = ("differs", "undecided", "errata", "match", "no-reference")
+_TERMS_IN_HEAD = 5
+_MOST_TERMS_TO_HEAD = 10**5
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,25 @@ def compare(target: Target, listing: Listing, job: Job, a_number: str | None) ->
     """An entry's own terms count too, wherever its b-file does not simply repeat them."""
     target.require_numbers()
     result = _compare_once(target, listing, job, a_number)
+    if result.verdict.status != "differs" and (head := _job_for_numbering(result.coverage, job)):
+        numbering = _compare_once(target, listing, head, a_number)
+        result = numbering if numbering.verdict.status == "differs" else result
     if own := _own_terms(listing):
         result = _with_own_terms(result, _compare_once(target, own, job, a_number))
     result.verdict.notes.extend(causes.explain_own_terms(listing))
     return result
+
+
+def _job_for_numbering(coverage: Coverage, job: Job) -> Job | None:
+    """A window of a list takes its indices from the reference. If those are not the entry's, its head is compared."""
+    offset = coverage.target.offset
+    if (
+        coverage.plan.offset is not None
+        or offset is None
+        or not 0 < abs(coverage.first - offset) <= _MOST_TERMS_TO_HEAD
+    ):
+        return None
+    return replace(job, start=None, limit=None, terms=max(0, coverage.first - offset) + _TERMS_IN_HEAD)
 
 
 def _own_terms(listing: Listing) -> Listing | None:
@@ -56,8 +74,11 @@ def _own_terms(listing: Listing) -> Listing | None:
 
 def _with_own_terms(filed: Comparison, own: Comparison) -> Comparison:
     standing = min(filed, own, key=lambda each: _PRECEDENCE.index(each.verdict.status))
+    in_both = {each.index: each for each in own.verdict.differences + filed.verdict.differences}
+    are_both_wrong = bool(own.verdict.differences and filed.verdict.differences)
     verdict = replace(
         standing.verdict,
+        differences=[in_both[index] for index in sorted(in_both)] if are_both_wrong else standing.verdict.differences,
         against=f"the entry's own terms and {filed.verdict.against}",
         compared=max(filed.verdict.compared, own.verdict.compared),
         available=max(filed.verdict.available, own.verdict.available),
@@ -66,8 +87,10 @@ def _with_own_terms(filed: Comparison, own: Comparison) -> Comparison:
     return replace(standing, verdict=verdict)
 
 
-def _compare_once(target: Target, listing: Listing, job: Job, a_number: str | None) -> Comparison:
-    coverage = coverage_of(target, listing, job)
+def _compare_once(
+    target: Target, listing: Listing, job: Job, a_number: str | None, window_index: int | None = None
+) -> Comparison:
+    coverage = coverage_of(target, listing, job, window_index)
     notes = [*listing.notes, *target.notes]
     verdict = Verdict(a_number, target.game.name, str(target.view), "no-reference", listing.source, listing.description)
     verdict = replace(verdict, available=listing.available, notes=notes)
@@ -76,6 +99,11 @@ def _compare_once(target: Target, listing: Listing, job: Job, a_number: str | No
         return Comparison(verdict, coverage, [])
     stream = Stream(coverage.target, job, coverage.plan, as_numbers=True)
     computed, undecided = stream.collect()
+    if stream.terms_before_window is not None and not target.shape.is_rising:
+        # In a list that does not rise, a term means nothing without its index.
+        true_index = (plan_for(coverage.target, Job()).offset or 0) + stream.terms_before_window
+        if true_index != coverage.offset:
+            return _compare_once(target, listing, job, a_number, true_index)
     engine = stream.engine
     notes += filter(None, [engine.audit.summary])
     compared = _within_reach(coverage, computed, undecided)

@@ -24,15 +24,15 @@ class Coverage:
     beyond: list[int]
 
 
-def coverage_of(target: Target, listing: Listing, job: Job) -> Coverage:
-    target = replace(target, offset=_numbering(target, listing))
+def coverage_of(target: Target, listing: Listing, job: Job, window_index: int | None = None) -> Coverage:
+    """A list cut by `--start` begins at `window_index` or, if that is not known, where the reference says."""
+    target = replace(target, offset=_numbering(target, listing, job))
     shape = target.shape
     first = listing.first if listing.first is not None else plan_for(target, Job()).offset or 0
-    if not shape.is_table and target.offset not in (None, first):
-        # A window of a list takes its indices from the reference, and these are in doubt.
-        job = replace(job, start=None)
     asked = plan_for(target, job)
-    offset = asked.offset if asked.offset is not None else first + _count_before_start(target, listing, job)
+    offset = asked.offset if asked.offset is not None else window_index
+    if offset is None:
+        offset = first + _count_before_start(target, listing, job)
     low = max(first, offset)
     listed = first + len(listing.terms) - offset
     most = asked.most_terms if job.is_bounded else target.entry.reach if target.entry else None
@@ -52,11 +52,14 @@ def coverage_of(target: Target, listing: Listing, job: Job) -> Coverage:
     return Coverage(target, plan, first, offset, low, terms, beyond)
 
 
-def _numbering(target: Target, listing: Listing) -> int | None:
+def _numbering(target: Target, listing: Listing, job: Job) -> int | None:
     """The index at which the computed terms begin. A table has its own indices, and a list takes the entry's."""
     offsets = [target.offset, listing.offset, listing.first]
     if target.shape.is_indexed_by_position:
         offsets.insert(0, listing.first)
+    elif target.shape.is_table and job.start is not None and listing.first not in (0, 1):
+        # The file is an excerpt, and not the whole table under other indices.
+        offsets.insert(-1, target.shape.offset)
     return next((each for each in offsets if each is not None), None)
 
 

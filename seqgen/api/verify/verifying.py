@@ -86,12 +86,15 @@ def _verify_one(
             return Verdict(a_number, target.game.name, str(target.view), "no-reference", notes=[f"{error}."])
     target = fitted(target, a_number, listing, job)
     claimed = next((each.entry for each in _claims(target.game) if each.view == target.view), None)
+    readings = [target]
     if claimed and not a_number:
-        a_number = claimed.id
-        if listing.first is not None:
-            # The verdict will name the entry, so the file's indices have to be the entry's.
-            target = Target.of_entry(target.game, replace(claimed, reach=None))
-    comparison = compare(target, listing, job, a_number)
+        # The verdict will name the entry, so a file's indices have to be the entry's. A bare list may begin at either.
+        a_number, as_entry = claimed.id, Target.of_entry(target.game, replace(claimed, reach=None))
+        readings = [target, as_entry] if listing.first is None else [as_entry]
+    comparison = compare(readings[0], listing, job, a_number)
+    if comparison.verdict.status == "differs" and len(readings) > 1:
+        other = compare(readings[1], listing, job, a_number)
+        comparison = other if other.verdict.status in ("match", "errata") else comparison
     comparison.announce_basis()
     return comparison.verdict
 

@@ -99,6 +99,8 @@ class Listed(Space):
 
     def _count_below(self, bound: int, name: str) -> int:
         """How many positions are below the bound. They must all come before the others."""
+        if isinstance(self.source, range) and self.source.step < 0:
+            raise BadInput(f"the positions of {name} do not rise: use --terms")
         below = 0
         for place, position in enumerate(self.source):
             if not isinstance(position, int):
