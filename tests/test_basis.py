@@ -100,6 +100,33 @@ def test_a_check_that_cannot_be_afforded_is_no_pass(caplog):
     assert "is not used: checking it costs too much" in caplog.text
 
 
+@pytest.mark.parametrize("budget", [50, 500, 800, 850, 2000])
+@pytest.mark.parametrize("line", ["period late-step", "solve late-step 900000", "run late-step --start 9e5 --terms 3"])
+def test_a_small_budget_lets_no_false_declaration_through(cli, line, budget):
+    assert cli(f"{line} --budget {budget}").status in (2, 3)
+
+
+def rook(square):
+    return [(k, square[1]) for k in range(square[0])] + [(square[0], k) for k in range(square[1])]
+
+
+@pytest.mark.parametrize(
+    ("game", "position"),
+    [
+        (Game("from-one", chain, positions=count(1), grundy_formula=lambda n: n % 2 + 0 // n), 10**9),
+        (Game("diagonal", rook, positions=((n, n) for n in count()), winning_move=lambda square: None), (5, 5)),
+        (Game("squares", rook, start=lambda n: (n, n), winning_move=lambda square: None), 5),
+    ],
+)
+def test_a_closed_form_need_hold_only_on_the_listed_positions(game, position):
+    assert seqgen.solve(game, position).outcome == "P"
+
+
+def test_a_closed_form_covers_a_start_that_is_a_sum():
+    game = Game("nim", range, start=lambda n: seqgen.Sum(n, n + 1) if n % 2 else n, grundy_formula=lambda n: n)
+    assert seqgen.run(game, sequence="grundy", start=2000, limit=2002).terms == [2000, 3, 2002]
+
+
 def test_a_position_that_cannot_be_checked_is_named(cli):
     seqgen.game("listed", structure=Octal("0.77"))(lambda n: list(Octal("0.77").moves(n)))
     result = cli("run listed --sequence grundy --start 1.2e13 --terms 2")

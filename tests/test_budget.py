@@ -111,5 +111,24 @@ def test_auto_proves_what_reference_does_and_no_part_outruns_the_budget(structur
     assert auto.terms[: len(reference)] == reference.terms
 
 
+def halve_or_third(n):
+    return [n // 2, n // 3] if n else []
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "terms"),
+    [
+        (Game("compiled", halve_or_third, compile=True), 10**9, 4),
+        (Game("compiled", halve_or_third, compile=True), 10**15, 2000),
+        (Game("long-steps", lambda n: [n - 10**11] * (n >= 10**11), structure=Subtraction([10**11])), 10**12, 3),
+    ],
+)
+def test_a_far_window_with_a_short_search_needs_no_table(game, start, terms):
+    auto, reference = (
+        seqgen.run(game, sequence="grundy", start=start, terms=terms, engine=each) for each in ("auto", "reference")
+    )
+    assert (auto, len(auto)) == (reference, terms)
+
+
 def test_a_table_beyond_the_budget_leaves_a_short_proof_to_the_search():
     assert seqgen.solve("subtraction:10^12", 10**12 + 5, budget=1000).outcome == "N"

@@ -3,7 +3,7 @@ import json
 import resource
 import time
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 
@@ -174,13 +174,48 @@ def test_an_edit_is_noticed_wherever_it_is(name):
         seqgen.census(make(3), terms=400, checkpoint="state", **options)
 
 
-def test_an_edit_that_no_probe_meets_leaves_a_sample(cli):
-    def with_exception(heap):
-        return Game("mine", lambda n: [0] if n != heap and n else [])
+def stops_at(heaps, n):
+    return [0] if n and n not in heaps else []
 
-    seqgen.census(with_exception(500), limit=999, checkpoint="state")
-    for limit in (1500, 1500, 2000):
-        assert seqgen.census(with_exception(501), limit=limit, checkpoint="state").basis == "sample"
+
+def reading(heaps):
+    return lambda n: stops_at(heaps, n)
+
+
+def remembering(heap):
+    memo = {}
+
+    def moves(n):
+        memo[n] = stops_at([heap], n)
+        return memo[n]
+
+    return Game("mine", moves)
+
+
+def bare(step):
+    structure = seqgen.Subtraction([1, 2, step + 200])
+    return Game("mine", structure.moves, structure=structure)
+
+
+RARE_EDITS = {
+    "a number": lambda heap: Game("mine", lambda n: [0] if n and n != heap else []),
+    "a set": lambda heap: Game("mine", reading({heap})),
+    "a dictionary": lambda heap: Game("mine", reading({heap: True})),
+    "a partial": lambda heap: Game("mine", partial(stops_at, [heap])),
+    "a cached function": lambda heap: Game("mine", cache(reading((heap,)))),
+    "a structure": bare,
+}
+
+
+@pytest.mark.parametrize("name", RARE_EDITS)
+def test_an_edit_that_no_probe_meets_leaves_a_sample(name):
+    for heap, limit, basis in [(700, 800, "moves"), (700, 950, "moves"), (701, 1500, "sample"), (701, 1600, "sample")]:
+        assert seqgen.census(RARE_EDITS[name](heap), limit=limit, checkpoint="state").basis == basis
+
+
+def test_a_memo_is_no_edit():
+    game = remembering(5)
+    assert [seqgen.census(game, limit=limit, checkpoint="state").basis for limit in (99, 200)] == ["moves", "moves"]
 
 
 def test_the_reference_engine_refuses_a_tally_that_rests_on_a_sample(cli):

@@ -12,7 +12,7 @@ from seqgen.engines.back_ends.period import ProvedPeriod
 from seqgen.engines.choice import engine_for
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job, Options
-from seqgen.errors import BadInput, Undecided
+from seqgen.errors import BadInput, CannotServe, Undecided
 from seqgen.support.long_numbers import long_numbers
 from seqgen.support.reporting import report_progress
 
@@ -47,11 +47,18 @@ def period(game: str | Game, **options: Unpack[Options]) -> Period:
     if job.misere or job.start is not None or job.sequence not in (None, GRUNDY.name):
         raise BadInput("a period is proved for the Grundy values, from the first heap, in normal play")
     engine, prover = _prover_for(game, job)
+    unchecked = Period(
+        game.name, None, None, False, 0, "No period is proved, since its structure could not be checked."
+    )
+    if not engine.may_use(prover, GRUNDY):
+        return unchecked
     stop = game.space.ranks_between(None, job.limit, game.name)[1] or game.first + (job.terms or DEFAULT_LIMIT + 1)
     ending = "--limit searches further"
     try:
         for length in prover.search(stop, Pace.EACH_POSITION):
             report_progress(length, stop)
+    except CannotServe:
+        return unchecked
     except Undecided as error:
         ending = str(error)
     if not (found := prover.found):
@@ -77,6 +84,4 @@ def _prover_for(game: Game, job: Job) -> tuple[Engine, ProvedPeriod]:
             f"no theorem proves a period from the moves of {game.name} alone, and --engine reference uses no "
             "declaration; make the structure the whole game, or leave the option out"
         )
-    if not engine.may_use(prover, GRUNDY):
-        raise Undecided(f"no period is proved, since the structure of {game.name} could not be checked")
     return engine, prover

@@ -54,13 +54,13 @@ def prove(
         assert plan.stop is not None
         certificate = table_certificate(game, range(plan.start, plan.stop), misere, job.new_budget())
     if path is not None:
-        text = text_of(certificate)
+        text = certificate_bytes(certificate)
         with whole_file(path, force) as stream:
             stream.write(text)
     return certificate
 
 
-def text_of(certificate: Certificate) -> bytes:
+def certificate_bytes(certificate: Certificate) -> bytes:
     return certificate_text(certificate)
 
 

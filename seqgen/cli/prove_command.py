@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from seqgen.api.prove import count_facts, prove, text_of
+from seqgen.api.prove import certificate_bytes, count_facts, prove
 from seqgen.cli import options
 from seqgen.cli.output import remark, say
 from seqgen.cli.progress import progress
@@ -28,7 +28,7 @@ def command(game: str, positions: tuple[str, ...], path: str | None, **given: An
     with progress(f"proving {game}", given["seconds"]):
         certificate = prove(game, *options.without_options(positions), path=path, **given)
     if path is None:
-        say(text_of(certificate).decode(), end="", is_plain=True)
+        say(certificate_bytes(certificate).decode(), end="", is_plain=True)
         return
     if "table" in certificate:
         claim = counted(len(certificate["table"]), "position")

@@ -77,6 +77,10 @@ class Budget:
         self.called_at: float | None = None
         self._renew()
 
+    def has_spent(self, share: float) -> bool:
+        """Whether more than this share of a stated budget is gone."""
+        return self.stated is not None and self.spent > share * self.stated
+
     def companion(self, pace: Pace | None = None) -> "Budget":
         """The same again for another back end, so that one that gives up takes nothing from the next."""
         other = Budget(self.stated, self.clock, pace or self.pace)

@@ -1,7 +1,7 @@
 """Checks a plugin's declarations where a job uses them, and records what its results rest on."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -17,7 +17,7 @@ from seqgen.core.positions import Position, brief, parts_of
 from seqgen.core.registry import is_built_in
 from seqgen.engines.declarations import Declaration, DeclaredClosedForms, DeclaredMoves, DeclaredSymmetry, reduction_of
 from seqgen.engines.sampling import bits_of, rungs_below, spread_over
-from seqgen.errors import BadInput
+from seqgen.errors import BadInput, CannotServe
 from seqgen.solvers.moves import Mover
 from seqgen.solvers.reference import Reference
 from seqgen.support.numerals import counted
@@ -38,6 +38,7 @@ _OPTIONS_PER_STRETCH = 100_000
 # Processor time, which stops a move function that computes much and yields little.
 _SECONDS_PER_CHECK = 4.0
 _SECONDS_PER_RUNG = 1.0
+_SHARE_FOR_SPARE_CHECKS = 0.5
 _FAR_BEYOND = 3**41
 
 
@@ -54,10 +55,14 @@ class _Evidence:
     # The positions that were asked about, and could not be checked.
     unchecked: list[Position] = field(default_factory=list)
     is_usable: bool | None = None
+    is_reported: bool = False
 
 
 class Audit:
-    """The checks of one job. They have a budget of their own, so that they take nothing from its search."""
+    """The checks of one job. They have a budget of their own, so that they take nothing from its search.
+
+    Some checks are required: if a stated budget runs out in one, no declaration is used. The others are spare.
+    """
 
     def __init__(self, game: Game, misere: bool, budget: Budget) -> None:
         self._game, self._misere, self._budget = game, misere, budget
@@ -65,6 +70,7 @@ class Audit:
         self._evidence: dict[Declaration, _Evidence] = {}
         self._relied_on: dict[Declaration, None] = {}
         self._rechecked = 0
+        self._is_starved = False
         self._cheap_bits, self._costly_bits = 0, inf
         self.moves, self.symmetry, self.closed_forms = _declarations_of(game, budget)
 
@@ -104,21 +110,37 @@ class Audit:
         evidence = self._evidence.setdefault(declaration, _Evidence())
         if evidence.is_usable is None:
             evidence.is_usable = self._check_leading(declaration) is Check.PASSED
-            if not evidence.is_usable:
-                log.warning(f"the {declaration.noun} of {self._game.name} is not used: checking it costs too much")
-        return evidence.is_usable
+        if evidence.is_usable and not self._is_starved:
+            return True
+        if not evidence.is_reported:
+            evidence.is_reported = True
+            log.warning(f"the {declaration.noun} of {self._game.name} is not used: checking it costs too much")
+        return False
+
+    def _insist_on(self, declaration: Declaration) -> None:
+        if not self.allows(declaration):
+            raise CannotServe(f"its {declaration.noun} could not be checked within the budget")
 
     def _afford(
-        self, task: Callable[[], T], options: int = _OPTIONS_PER_CHECK, seconds: float = _SECONDS_PER_CHECK
+        self,
+        task: Callable[[], T],
+        options: int = _OPTIONS_PER_CHECK,
+        seconds: float = _SECONDS_PER_CHECK,
+        *,
+        is_spare: bool = False,
     ) -> T | None:
-        is_spent = self._budget.spent > _OPTIONS_PER_JOB
-        return None if is_spent else self._budget.attempt(task, options, seconds=seconds)
+        budget = self._budget
+        if budget.spent > _OPTIONS_PER_JOB or (is_spare and budget.has_spent(_SHARE_FOR_SPARE_CHECKS)):
+            return None
+        result = budget.attempt(task, options, seconds=seconds, share=_SHARE_FOR_SPARE_CHECKS if is_spare else 1)
+        self._is_starved |= result is None and not is_spare and budget.has_spent(1)
+        return result
 
     def _check(
-        self, declaration: Declaration, position: Position, options: int = _OPTIONS_PER_CHECK
+        self, declaration: Declaration, position: Position, options: int = _OPTIONS_PER_CHECK, *, is_spare: bool = False
     ) -> list[Position] | None:
         """The positions on which a check that passed leans, or None if it was not affordable."""
-        onward = self._afford(lambda: declaration.check(position), options)
+        onward = self._afford(lambda: declaration.check(position), options, is_spare=is_spare)
         if onward is not None:
             self._evidence[declaration].passed.add(position)
         return onward
@@ -143,51 +165,69 @@ class Audit:
         self._check_in_order(declaration, declaration.distant_positions())
         return Check.PASSED
 
-    def _check_in_order(self, declaration: Declaration, positions: Iterable[Position]) -> None:
+    def _check_in_order(
+        self, declaration: Declaration, positions: Iterable[Position], *, is_spare: bool = False
+    ) -> None:
         """Positions of rising cost, for as long as one stretch of the budget lasts."""
         passed, last = self._evidence[declaration].passed, self._budget.spent + _OPTIONS_PER_STRETCH
-        for position in positions:
-            if self._budget.spent > last or (position not in passed and self._check(declaration, position) is None):
+        for position in (each for each in positions if each not in passed):
+            if self._budget.spent > last or self._check(declaration, position, is_spare=is_spare) is None:
                 return
 
     def check_heaps(self, declaration: Declaration | None, start: int, stop: int) -> None:
-        """The first heaps of a range one by one, and a sample of the rest."""
-        if declaration and self.allows(declaration):
-            if not self.is_within_reach(start):
-                self._evidence[declaration].unchecked.append(start)
-                return
-            self._check_in_order(declaration, filter(self.is_within_reach, spread_over(start, stop)))
-            self._check_in_order(declaration, range(start, min(stop, start + 2 * _MOST_FOLLOWED)))
-
-    def check_each(self, declaration: Declaration | None, positions: Sequence[Position]) -> None:
-        """As many of these positions as one stretch of the budget allows."""
-        if declaration and self.allows(declaration):
-            self._check_in_order(declaration, takewhile(self.is_within_reach, positions))
-            evidence = self._evidence[declaration]
-            if not evidence.unchecked:
-                evidence.unchecked += islice((each for each in positions if each not in evidence.passed), 1)
+        """A sample of a range, and its first heaps one by one. It raises CannotServe if the budget forbids that."""
+        if declaration:
+            self._check_sample(declaration, start, stop)
+            self._check_first_heaps(declaration, start, stop)
 
     def check_far_beyond(self, declaration: Declaration | None, heap: int) -> None:
-        """For a result that is claimed of all heaps, from those up to this one."""
-        if declaration and self.allows(declaration):
-            first = self._game.first
-            self.check_heaps(declaration, first, first + 16 * max(heap, _MOST_FOLLOWED))
-            self._check_in_order(declaration, (first + rung for rung in rungs_below(_FAR_BEYOND)))
+        """The same for a result that is claimed of all heaps, from those up to this one."""
+        if declaration:
+            start = self._game.first
+            stop = start + 16 * max(heap, _MOST_FOLLOWED)
+            self._check_sample(declaration, start, stop)
+            self._check_in_order(declaration, (start + rung for rung in rungs_below(_FAR_BEYOND)))
+            self._insist_on(declaration)
+            self._check_first_heaps(declaration, start, stop)
 
-    def check_where_asked(self, declaration: Declaration | None, position: Position) -> None:
+    def _check_sample(self, declaration: Declaration, start: int, stop: int) -> None:
+        self._insist_on(declaration)
+        self._check_in_order(declaration, filter(self.is_within_reach, spread_over(start, stop)))
+        self._insist_on(declaration)
+        self._note_if_unchecked(declaration, start)
+
+    def _check_first_heaps(self, declaration: Declaration, start: int, stop: int) -> None:
+        heaps = range(start, min(stop, start + 2 * _MOST_FOLLOWED))
+        self._check_in_order(declaration, takewhile(self.is_within_reach, heaps), is_spare=True)
+
+    def _note_if_unchecked(self, declaration: Declaration, position: Position) -> None:
+        evidence = self._evidence[declaration]
+        if position not in evidence.passed and not evidence.unchecked:
+            evidence.unchecked.append(position)
+
+    def check_each(self, declaration: Declaration | None, positions: Iterable[Position]) -> None:
+        """Spare checks, at as many of these positions as one stretch of the budget allows."""
+        if declaration and self.allows(declaration):
+            parts = [part for position in positions for part in parts_of(position)]
+            self._check_in_order(declaration, takewhile(self.is_within_reach, parts), is_spare=True)
+            for part in parts:
+                self._note_if_unchecked(declaration, part)
+
+    def check_where_asked(self, declaration: Declaration | None, position: Position, *, is_spare: bool = False) -> None:
         """At a position, and along one random line of play from it."""
         if not (declaration and self.allows(declaration)):
             return
-        onward = self._check(declaration, position, _OPTIONS_WHERE_ASKED) if self.is_within_reach(position) else None
-        if onward is None:
-            self._evidence[declaration].unchecked.append(position)
+        onward = None
+        if self.is_within_reach(position):
+            onward = self._check(declaration, position, _OPTIONS_WHERE_ASKED, is_spare=is_spare)
+        self._note_if_unchecked(declaration, position)
         chooser, last = random.Random(len(onward or ())), self._budget.spent + _OPTIONS_PER_STRETCH
         for _ in range(_LONGEST_PLAYOUT):
             if not onward or self._budget.spent > last:
                 return
             step = chooser.choice(sorted(onward[:_MOST_FOLLOWED], key=brief))
             is_no_larger = bits_of(step) <= bits_of(position)
-            onward = self._check(declaration, step) if is_no_larger else None
+            onward = self._check(declaration, step, is_spare=True) if is_no_larger else None
 
     def is_within_reach(self, position: Position) -> bool:
         """Whether the move function may be called here. One that builds a list cannot be stopped once it is."""
@@ -210,7 +250,11 @@ class Audit:
         last = self._budget.spent + _OPTIONS_PER_STRETCH
         for position in positions:
             is_affordable = self._budget.spent <= last and self.is_within_reach(position)
-            due = self._afford(partial(self._reference.value, measure, position)) if is_affordable else None
+            due = (
+                self._afford(partial(self._reference.value, measure, position), is_spare=True)
+                if is_affordable
+                else None
+            )
             if due is None:
                 return False
             self._insist(measure, position, value_of(position), due)

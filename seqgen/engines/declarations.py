@@ -1,7 +1,9 @@
 """What a plugin may declare besides its moves, and how each declaration is checked at one position."""
 
+import operator
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import reduce
 
 from seqgen.core.budget import Budget
 from seqgen.core.game import Game
@@ -10,7 +12,7 @@ from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.measures.outcome import OUTCOME
 from seqgen.core.positions import Position, Sum, brief, joined, parts_of
 from seqgen.core.structures.base import MoveFunction, Structure
-from seqgen.errors import BadInput, call_user_code
+from seqgen.errors import BadInput, Undecided, call_user_code
 from seqgen.solvers.moves import Mover, Reduction
 from seqgen.solvers.reference import Reference
 
@@ -76,9 +78,9 @@ def _without_empty_heaps(option: Position) -> Position:
 class DeclaredSymmetry(Declaration):
     """A position and its representative have options with the same representatives."""
 
-    def __init__(self, game: Game, budget: Budget, reduce: Reduction) -> None:
+    def __init__(self, game: Game, budget: Budget, reduction: Reduction) -> None:
         super().__init__(game, budget)
-        self._representative = Mover(game, budget, reduce).reduced
+        self._representative = Mover(game, budget, reduction).reduced
         is_structure = game.structure is not None and game.structure.reduction is not None
         self.noun = "declared structure" if is_structure else "declared symmetry"
         self._claim = type(game.structure).__name__ if is_structure else "symmetric under canonical="
@@ -105,33 +107,51 @@ class DeclaredClosedForms(Declaration):
 
     def check(self, position: Position) -> list[Position]:
         options = self.mover.options(position)
-        if self.game.grundy_formula:
-            due = GRUNDY.from_options(map(self._grundy, options), False)
-            self._insist("grundy_formula", position, closed_form(self.game, GRUNDY, position), due, GRUNDY)
-        if self.game.winning_move:
-            move = winning_move(self.game, position)
-            due = OUTCOME.from_options(map(self._outcome, options), False)
-            self._insist("winning_move", position, P if move is None else N, due, OUTCOME)
-            if move is not None and (move not in options or self._outcome(move) != P):
-                raise BadInput(
-                    f"{self.game.name}: winning_move gives {brief(move)}, which does not win {brief(position)}"
-                )
+        try:
+            self._compare(position, options, self._is_covered)
+        except BadInput:
+            # Where a space cannot tell its own positions, a form may be meant for those alone, and not their options.
+            if self.game.space.knows_its_positions or not self._holds_by_search(position, options):
+                raise
+        if not self.game.space.knows_its_positions:
+            return []
         return [part for option in options for part in parts_of(option) if self._is_covered(part)]
 
+    def _holds_by_search(self, position: Position, options: list[Position]) -> bool:
+        try:
+            self._compare(position, options, lambda _option: False)
+        except Undecided:
+            return False
+        return True
+
+    def _compare(self, position: Position, options: list[Position], is_covered: Callable[[Position], bool]) -> None:
+        """The options that are covered get their values from the forms, and the others from a search."""
+        game, search = self.game, self._reference.value
+
+        def grundy(option: Position) -> int:
+            values = (
+                closed_form(game, GRUNDY, each) if is_covered(each) else search(GRUNDY, each)
+                for each in parts_of(option)
+            )
+            return reduce(operator.xor, values, 0)
+
+        def outcome(option: Position) -> int:
+            if not is_covered(option):
+                return search(OUTCOME, option)
+            return P if winning_move(game, option) is None else N
+
+        if game.grundy_formula:
+            due = GRUNDY.from_options(map(grundy, options), False)
+            self._insist("grundy_formula", position, closed_form(game, GRUNDY, position), due, GRUNDY)
+        if game.winning_move:
+            move = winning_move(game, position)
+            due = OUTCOME.from_options(map(outcome, options), False)
+            self._insist("winning_move", position, P if move is None else N, due, OUTCOME)
+            if move is not None and (move not in options or outcome(move) != P):
+                raise BadInput(f"{game.name}: winning_move gives {brief(move)}, which does not win {brief(position)}")
+
     def _is_covered(self, position: Position) -> bool:
-        return type(position) is not Sum and self.game.space.objection(position) is None
-
-    def _grundy(self, option: Position) -> int:
-        total = 0
-        for part in parts_of(option):
-            is_covered = self._is_covered(part)
-            total ^= closed_form(self.game, GRUNDY, part) if is_covered else self._reference.value(GRUNDY, part)
-        return total
-
-    def _outcome(self, option: Position) -> int:
-        if self._is_covered(option):
-            return P if winning_move(self.game, option) is None else N
-        return self._reference.value(OUTCOME, option)
+        return is_covered_by_closed_forms(self.game, position)
 
     def _insist(self, name: str, position: Position, stated: int, due: int, measure: Measure) -> None:
         if stated != due:
@@ -139,6 +159,10 @@ class DeclaredClosedForms(Declaration):
                 f"{self.game.name}: {name} gives {brief(position)} the {measure.noun} {measure.name_of(stated)}, "
                 f"but its options make that {measure.name_of(due)}"
             )
+
+
+def is_covered_by_closed_forms(game: Game, position: Position) -> bool:
+    return type(position) is not Sum and game.space.objection(position) is None
 
 
 def winning_move(game: Game, position: Position) -> Position | None:
@@ -166,10 +190,10 @@ def reduction_of(game: Game) -> Reduction | None:
         return None
     name, canonical = f"canonical= of {game.name}", game.canonical
 
-    def reduce(position: Position) -> Position:
+    def representative_of(position: Position) -> Position:
         representative = call_user_code(name, canonical, position)
         if representative is None or not isinstance(representative, Hashable):
             raise BadInput(f"{name} must return a hashable position, and gives {brief(representative)}")
         return representative
 
-    return reduce
+    return representative_of

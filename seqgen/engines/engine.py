@@ -18,7 +18,7 @@ from seqgen.engines.history import History
 from seqgen.engines.jobs import Job
 from seqgen.errors import CannotServe, Undecided
 from seqgen.solvers.reference import undecided_at
-from seqgen.support.machine import fits_in_memory, require_memory
+from seqgen.support.machine import fits_in_memory, out_of_memory
 
 T = TypeVar("T")
 _FIRST_STAGE = 256
@@ -87,18 +87,22 @@ class Engine:
 
     def blocks_at(self, measure: Measure, positions: Iterable[Position]) -> Iterator[Block]:
         """The values of any positions, in order."""
-        asked, unanswered = tee(positions)
-        leading = list(islice(asked, 1))
-        if not leading:
-            return
-        back_end = next(self._by_cost(measure, lambda each: each.cost_along(measure, leading[0])))
-        try:
-            for block in back_end.blocks_at(measure, chain(leading, asked)):
-                self.note_use(back_end, measure)
-                deque(islice(unanswered, len(block)), maxlen=0)
-                yield block
-        except Undecided as error:
-            raise undecided_at(next(unanswered), error) from None
+        unanswered = iter(positions)
+        leading = list(islice(unanswered, 1))
+        unanswered = chain(leading, unanswered)
+        for back_end in self._by_cost(measure, lambda each: each.cost_along(measure, leading[0])) if leading else ():
+            asked, unanswered = tee(unanswered)
+            try:
+                for block in back_end.blocks_at(measure, asked):
+                    self.note_use(back_end, measure)
+                    deque(islice(unanswered, len(block)), maxlen=0)
+                    yield block
+                return
+            except CannotServe:
+                continue
+            except Undecided as error:
+                if not self._has_second_chance(back_end):
+                    raise undecided_at(next(unanswered), error) from None
 
     def blocks(self, measure: Measure, start: int, stop: int, began: int | None = None) -> Iterator[Block]:
         """A whole range. One that cannot fit in memory is refused before any value is given."""
@@ -139,14 +143,16 @@ class Engine:
         if request.start >= request.stop:
             return
         stopped: BackEnd | None = None
+        too_large: list[int] = []
         for back_end in self._by_cost(request.measure, operator.methodcaller("cost", request)):
             try:
                 rest = self._paid_for(back_end, request) if is_paid_ahead else request
             except CannotServe:
                 continue
             try:
-                size = rest.stop - rest.start
-                require_memory(back_end.memory(rest), f"the {rest.measure} of {self.game.name} for {size:,} positions")
+                if not fits_in_memory(size := back_end.memory(rest)):
+                    too_large.append(size)
+                    continue
                 if stopped:
                     back_end.catch_up(rest, stopped)
                 for rank, result in produce(back_end, rest):
@@ -162,6 +168,8 @@ class Engine:
                     raise self._undecided_at(request.start, error) from None
                 stopped = back_end
                 self.serving(request.measure).remove(back_end)
+        width = request.stop - request.start
+        raise out_of_memory(min(too_large), f"the {request.measure} of {self.game.name} for {width:,} positions")
 
     def _paid_for(self, back_end: BackEnd, request: Request) -> Request:
         try:

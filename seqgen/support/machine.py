@@ -33,4 +33,8 @@ def fits_in_memory(size: int) -> bool:
 def require_memory(size: int, job: str) -> None:
     """Refuse a job that cannot fit, before it starts."""
     if not fits_in_memory(size):
-        raise BadInput(f"{job} needs about {size_text(size)} of memory, and {size_text(available_memory())} is free")
+        raise out_of_memory(size, job)
+
+
+def out_of_memory(size: int, job: str) -> BadInput:
+    return BadInput(f"{job} needs about {size_text(size)} of memory, and {size_text(available_memory())} is free")

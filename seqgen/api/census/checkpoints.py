@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Any, cast
 
 from seqgen.api.census import fingerprints
+from seqgen.api.census.rule_digest import rule_digest
 from seqgen.core.blocks import Tally
 from seqgen.core.measures import MEASURES
 from seqgen.core.registry import is_built_in
@@ -39,7 +40,7 @@ class Checkpoint:
         self.assumption: str | None = None
         game = engine.game
         self._job = {"game": game.name, "sequence": request.measure.name, "misere": engine.misere, "start": self._start}
-        self._code = fingerprints.code_digest(game)
+        self._code = rule_digest(game)
         self._probe = cache(partial(fingerprints.probe, game))
         self._due = 0.0
         # The file is not replaced by one that has counted less.

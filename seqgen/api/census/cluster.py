@@ -75,7 +75,10 @@ def cluster_tallies(address: str, engine: Engine, request: Request) -> Iterator[
         ) from None
     measure, start, stop = request.measure, request.start, request.stop
     assumption = _kernels_of(engine, measure).assumption(measure)
-    engine.audit.check_heaps(assumption, start, stop)
+    try:
+        engine.audit.check_heaps(assumption, start, stop)
+    except CannotServe as reason:
+        raise Undecided(f"{engine.game.name} cannot be split over a cluster: {reason}") from None
     engine.audit.rely_on(assumption)
     job = replace(engine.job, engine="kernel", jobs=1, clock=Clock())
     order = _Order(

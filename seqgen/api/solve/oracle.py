@@ -40,9 +40,11 @@ class Value:
 class Oracle:
     """Outcomes and Grundy values come from the engine. Remoteness and best play need its search."""
 
-    def __init__(self, game: Game, misere: bool, job: Job) -> None:
+    def __init__(self, game: Game, misere: bool, job: Job, parts: Parts) -> None:
+        """`parts` is the first question. What the checks find there decides which search may be used."""
         self.game, self.misere = game, misere
         self.engine = engine_for(game, OUTCOME, misere, job)
+        self.check_declarations(parts)
         self._search = search_of(self.engine)
         self._solver, self.budget = self._search.solver, self._search.budget
         self._too_high_to_time = inf

@@ -72,8 +72,7 @@ def opened(game: Game, arguments: Sequence[Position], job: Job, *, are_positions
     if not arguments:
         raise BadInput("give at least one position")
     parts = parts_named(game, arguments, are_positions=are_positions)
-    oracle = Oracle(game, job.misere, job)
-    oracle.check_declarations(parts)
+    oracle = Oracle(game, job.misere, job, parts)
     oracle.refuse_loopy_sum(parts)
     return oracle, parts
 

@@ -28,6 +28,8 @@ class Space(ABC):
     has_neighbours: ClassVar[bool] = True
     # Whether `has_numbers` and `width` are known of every position, and not judged by the first few.
     is_uniform: ClassVar[bool] = True
+    # Whether `objection` finds every position that is not in the space.
+    knows_its_positions: ClassVar[bool] = True
 
     @abstractmethod
     def positions(self, start: int, stop: int | None) -> Iterator[Position]:

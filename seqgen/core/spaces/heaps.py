@@ -54,6 +54,7 @@ class Starts(Heaps):
 
     is_heaps: ClassVar[bool] = False
     has_neighbours: ClassVar[bool] = False
+    knows_its_positions: ClassVar[bool] = False
 
     def positions(self, start: int, stop: int | None) -> Iterator[Position]:
         return map(self._started, super().positions(start, stop))

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, islice
+from math import inf
 from typing import ClassVar
 
 from seqgen.core.positions import Position, brief, is_tuple_of_numbers, show
@@ -54,6 +55,10 @@ class Consecutive(Space):
         end = greatest + 1 if self.high is None else min(self.high, greatest + 1)
         return start, max(start, end - self.low)
 
+    def objection(self, position: Position) -> str | None:
+        is_listed = isinstance(position, int) and self.low <= position < (inf if self.high is None else self.high)
+        return None if is_listed else "it is not among the numbers that the game lists"
+
 
 @dataclass(frozen=True, eq=False)
 class Listed(Space):
@@ -62,6 +67,7 @@ class Listed(Space):
     source: Collection[Position] | Replay[Position] = ()
 
     is_uniform: ClassVar[bool] = False
+    knows_its_positions: ClassVar[bool] = False
 
     def positions(self, start: int, stop: int | None) -> Iterator[Position]:
         if isinstance(self.source, Replay) and stop is not None:

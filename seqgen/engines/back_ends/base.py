@@ -1,7 +1,7 @@
 """What every back end can be asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from seqgen.core.blocks import Block, Tally
 from seqgen.core.measures.base import Measure
 from seqgen.core.positions import Position
+from seqgen.core.registry import is_built_in
 from seqgen.engines.declarations import Declaration
 from seqgen.engines.history import History
+from seqgen.solvers.reference import Reference
 
 if TYPE_CHECKING:
     from seqgen.engines.engine import Engine
@@ -66,6 +68,13 @@ class BackEnd(ABC):
     def cost_along(self, measure: Measure, first: Position) -> float:
         """The same for many positions that are no range, by the first of them."""
         return CANNOT
+
+    def has_short_search(self, measure: Measure, positions: Sequence[Position], options: int) -> bool:
+        """Whether the reference solver settles these positions, in rising order, within so many options."""
+        if not (is_built_in(self.game) or self.audit.is_within_reach(positions[-1])):
+            return False
+        solver = Reference(self.game, self.misere, self.job.new_budget())
+        return solver.budget.attempt(lambda: [solver.value(measure, each) for each in positions], options) is not None
 
     def memory(self, request: Request) -> int:
         return 0

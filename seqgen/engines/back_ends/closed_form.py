@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from seqgen.core.blocks import Block
-from seqgen.core.budget import Pace
 from seqgen.core.measures.base import Measure
+from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.measures.outcome import OUTCOME
-from seqgen.core.positions import Position, Sum
+from seqgen.core.positions import Position, Sum, parts_of
 from seqgen.engines.back_ends.base import CANNOT, BackEnd, Request
-from seqgen.engines.declarations import Declaration, closed_form
-from seqgen.errors import Undecided
-from seqgen.solvers.reference import Reference
+from seqgen.engines.declarations import Declaration, closed_form, is_covered_by_closed_forms
+from seqgen.errors import CannotServe
 
 # A sequence comes from the moves, unless its first position needs a longer search than this.
 _SHORT_SEARCH = 1_000_000
@@ -42,25 +41,20 @@ class ClosedForm(BackEnd):
 
     def cost_along(self, measure: Measure, first: Position) -> float:
         if self._is_beyond_search is None:
-            self._is_beyond_search = (
-                first is not None and self._covers(first) and not self._has_short_search(measure, first)
-            )
+            parts = () if first is None else parts_of(first)
+            is_covered = bool(parts) and all(is_covered_by_closed_forms(self.game, part) for part in parts)
+            self._is_beyond_search = is_covered and not self._is_near(measure, first)
+            for part in parts if self._is_beyond_search else ():
+                self.audit.check_where_asked(self.audit.closed_forms, part)
         return 0 if self._is_beyond_search else CANNOT
 
-    def _has_short_search(self, measure: Measure, position: Position) -> bool:
+    def _is_near(self, measure: Measure, position: Position) -> bool:
         rank = self.game.space.rank_of(position)
-        if rank is not None and rank - self.game.space.origin < _SURELY_SHORT_RANK:
-            return True
-        if not self.audit.is_within_reach(position):
-            return False
-        solver = Reference(self.game, False, self.budget.companion(Pace.EACH_POSITION))
-        return solver.budget.attempt(lambda: solver.value(measure, position), _SHORT_SEARCH) is not None
+        is_low = rank is not None and rank - self.game.space.origin < _SURELY_SHORT_RANK
+        return is_low or self.has_short_search(measure, [position], _SHORT_SEARCH)
 
     def cost_at(self, measure: Measure, position: Position) -> float:
-        return 0 if self._covers(position) else CANNOT
-
-    def _covers(self, position: Position) -> bool:
-        return type(position) is not Sum and self.game.space.objection(position) is None
+        return 0 if is_covered_by_closed_forms(self.game, position) else CANNOT
 
     def work(self, request: Request) -> float:
         return _WORK_PER_POSITION * (request.stop - request.start)
@@ -82,6 +76,11 @@ class ClosedForm(BackEnd):
         return Block(positions, [self.value(measure, position) for position in positions])
 
     def value(self, measure: Measure, position: Position) -> int:
-        if type(position) is Sum:
-            raise Undecided("a closed form does not cover a sum")
-        return closed_form(self.game, measure, position)
+        if type(position) is not Sum:
+            return closed_form(self.game, measure, position)
+        if not self.game.grundy_formula:
+            raise CannotServe("winning_move does not cover a sum")
+        total = 0
+        for part in position.parts:
+            total ^= closed_form(self.game, GRUNDY, part)
+        return int(measure.from_grundy(total))

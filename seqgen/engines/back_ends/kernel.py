@@ -30,6 +30,8 @@ _STARTUP_OPTIONS = 1_500_000
 _LARGEST_TABLE = 1 << 30
 _SMALLEST_COMPILED = 1000
 _RECHECKED = 200
+# Before a table is filled this far for the sake of so few heaps, a search of so many options is tried.
+_FAR, _FEW, _SHORT_SEARCH = 1 << 20, 1000, 100_000
 
 
 def offer_for(game: Game, measure: Measure, misere: bool) -> Offer | None:
@@ -68,6 +70,8 @@ class Kernels(BackEnd):
             raise BadInput(f"the kernel of {self.game.name} serves positions below {offer.ceiling:,}")
         if request.stop > offer.ceiling or measure in self._failed:
             return CANNOT
+        if measure not in self._loaded and self._is_table_wasted(measure, range(request.start, request.stop)):
+            return CANNOT
         is_settled = self._is_demanded or measure in self._loaded or offer.structure is None
         return -1 if is_settled else _STARTUP_OPTIONS
 
@@ -81,7 +85,20 @@ class Kernels(BackEnd):
             return CANNOT
         if self._is_demanded or self._computed_as(measure) in self._tables:
             return 0
-        return _STARTUP_OPTIONS if offer.structure or position >= _SMALLEST_COMPILED else CANNOT
+        is_too_small = offer.structure is None and position < _SMALLEST_COMPILED
+        return (
+            CANNOT
+            if is_too_small or self._is_table_wasted(measure, range(position, position + 1))
+            else _STARTUP_OPTIONS
+        )
+
+    def _is_table_wasted(self, measure: Measure, heaps: range) -> bool:
+        offer = self._offers[measure]
+        # A heap that can be split has as many options as counters, and so no short search.
+        if self._is_demanded or offer.windows or offer.by_grundy:
+            return False
+        are_few_and_far = heaps.stop - heaps.start <= _FEW and heaps.start - self.game.first >= _FAR
+        return are_few_and_far and self.has_short_search(measure, heaps, _SHORT_SEARCH)
 
     def _computed_as(self, measure: Measure) -> Measure:
         return GRUNDY if self._offers[measure].by_grundy and measure not in self._loaded else measure

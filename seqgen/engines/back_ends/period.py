@@ -90,12 +90,20 @@ class ProvedPeriod(BackEnd):
                     pieces, due = ["".join(pieces)], length * 5 // 4
                     if self._proof(pieces[0]):
                         break
-        finally:
-            if length > len(self.values):
-                self.values = "".join(pieces)
-                self.found = self._proof(self.values)
-        if self.found:
-            self.audit.check_far_beyond(self.audit.moves, self.found.bound)
+        except Undecided:
+            if not self._keep("".join(pieces)):
+                raise
+        else:
+            self._keep("".join(pieces))
+
+    def _keep(self, values: str) -> bool:
+        """Whether these values prove a period that the game may be taken to have."""
+        if len(values) > len(self.values):
+            self.values, found = values, self._proof(values)
+            if found:
+                self.audit.check_far_beyond(self.audit.moves, found.bound)
+            self.found = found
+        return self.found is not None
 
     def _proof(self, values: str) -> Repetition | None:
         assert self._theorem
@@ -117,8 +125,6 @@ class ProvedPeriod(BackEnd):
                 deque(self.search(min(stop, _LARGEST_SEARCH), Pace.NEVER), maxlen=0)
             except Undecided:
                 self._is_exhausted = True
-                if self.found:
-                    self.audit.check_far_beyond(self.audit.moves, self.found.bound)
 
     def _require_period(self, request: Request) -> Repetition:
         self._search_up_to(request.stop // _FRACTION_SEARCHED)

@@ -124,7 +124,7 @@ class ReducedSearch(Search):
         for block in super().blocks_at(measure, positions):
             if symmetry:
                 for part in parts_of(block.positions[-1]):
-                    self.audit.check_where_asked(symmetry, part)
+                    self.audit.check_where_asked(symmetry, part, is_spare=True)
                 values = dict(zip(block.positions, block.values, strict=True))
                 may_recheck = may_recheck and self.audit.recheck(measure, block.positions[-8:], values.__getitem__)
             yield block

@@ -1,0 +1,117 @@
+"""A digest of a plugin's code and data. It changes with edits that no probe of the moves would meet."""
+
+import dis
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice, pairwise
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from seqgen.api.census.fingerprints import digest_of, text_of
+from seqgen.core.game import Game
+from seqgen.core.registry import is_built_in
+from seqgen.core.structures.base import Structure
+from seqgen.core.structures.subtraction import Subtraction
+
+_STEPS_READ = 1000
+_CHANGING_METHODS = {"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "update"}
+
+
+def rule_digest(game: Game) -> list[str] | None:
+    """This Python's version, and the digest. None for a built-in game."""
+    if is_built_in(game):
+        return None
+    moves = game.structure if game.is_its_structure else game.moves
+    texts: list[str] = []
+    waiting, seen = [moves, game.start], set()
+    for thing in waiting:
+        # Equal data may or may not be one object, so it is described each time.
+        if _is_data(thing) or id(thing) not in seen:
+            seen.add(id(thing))
+            text, ingredients = _describe(thing)
+            texts.append(text)
+            waiting += ingredients
+    return [sys.implementation.cache_tag, digest_of(";".join(texts))]
+
+
+def _describe(thing: Any) -> tuple[str, list[Any]]:
+    """A text for the thing itself, and the things that it is made of."""
+    if _is_data(thing):
+        return text_of(list(thing.items()) if isinstance(thing, dict) else thing), []
+    if isinstance(thing, Game):
+        return "", [thing.moves]
+    if isinstance(thing, Subtraction):
+        return text_of(list(islice(thing.up_to(1 << 32), None if thing.finite else _STEPS_READ))), []
+    if isinstance(thing, list | tuple | dict):
+        return "", list(thing.values() if isinstance(thing, dict) else thing)
+    if isinstance(thing, partial):
+        return "", [thing.func, thing.args, thing.keywords]
+    if isinstance(thing, MethodType):
+        return "", [thing.__func__, thing.__self__]
+    if isinstance(thing, FunctionType):
+        if _is_from_a_library(thing):
+            return thing.__qualname__, []
+        return _code_text(thing.__code__), [*_named_by(thing), thing.__defaults__, thing.__kwdefaults__]
+    if isinstance(thing, type | ModuleType):
+        return thing.__name__, []
+    if hasattr(thing, "__wrapped__"):
+        return "", [thing.__wrapped__]
+    is_part_of_a_rule = isinstance(thing, Structure) or callable(thing)
+    attributes = getattr(thing, "__dict__", {}) if is_part_of_a_rule else {}
+    call = type(thing).__call__ if callable(thing) else None
+    return type(thing).__name__, [call if isinstance(call, FunctionType) else None, *attributes.values()]
+
+
+def _is_data(thing: Any) -> bool:
+    if isinstance(thing, tuple | list | set | frozenset | dict):
+        return all(map(_is_data, thing.items() if isinstance(thing, dict) else thing))
+    return thing is None or isinstance(thing, int | float | str | range)
+
+
+def _is_from_a_library(function: FunctionType) -> bool:
+    package = (function.__module__ or "").partition(".")[0]
+    return package in ("seqgen", "sympy", "numpy", "networkx") or package in sys.stdlib_module_names - {"__main__"}
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
+
+
+def _code_text(code: CodeType) -> str:
+    """The instructions, without line numbers or the docstring."""
+    return " ".join(
+        step.opname + ("" if isinstance(step.argval, CodeType) else text_of(step.argval))
+        for step in _instructions(code)
+    )
+
+
+def _named_by(function: FunctionType) -> list[Any]:
+    """What a function reads from outside itself. What it also changes is a memo, and no part of the rule."""
+    steps = list(_instructions(function.__code__))
+    storing_lines = {_line_of(step) for step in steps if step.opname == "STORE_SUBSCR"}
+    changed = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+    read = set()
+    for step, following in pairwise(steps):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+            read.add(step.argval)
+            calls_a_change = following.opname in ("LOAD_METHOD", "LOAD_ATTR") and following.argval in _CHANGING_METHODS
+            is_container = isinstance(_value_of(function, step.argval), list | dict | set)
+            if is_container and (calls_a_change or _line_of(step) in storing_lines):
+                changed.add(step.argval)
+    return [_value_of(function, name) for name in sorted(read - changed)]
+
+
+def _line_of(step: dis.Instruction) -> int | None:
+    return step.positions.lineno if step.positions else None
+
+
+def _value_of(function: FunctionType, name: str) -> Any:
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    with suppress(ValueError):
+        return cells[name].cell_contents if name in cells else function.__globals__.get(name)
+    return None
