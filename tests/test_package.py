@@ -36,3 +36,15 @@ def test_no_engine_reads_the_bundled_data():
         "before = count(); verify('A005240'); print(before, count() > 0)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0 True\n"
+
+
+def test_any_command_may_be_the_first_to_be_imported():
+    script = (
+        "import importlib, sys; from seqgen.cli.group import COMMANDS\n"
+        "for name in ['api.public', 'engines.engine', *(f'cli.{each}_command' for each in COMMANDS)]:\n"
+        "    for loaded in [each for each in sys.modules if each.startswith('seqgen')]:\n"
+        "        del sys.modules[loaded]\n"
+        "    importlib.import_module(f'seqgen.{name}')"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from seqgen.core.game import Game
-from seqgen.core.positions import Parts, Position, brief, parts_of
+from seqgen.core.positions import Parts, Position, Sum, brief
 from seqgen.core.registry import is_built_in
 from seqgen.core.spaces.heaps import Heaps
 from seqgen.errors import BadInput
@@ -12,8 +12,7 @@ from seqgen.errors import BadInput
 def parts_named(game: Game, arguments: Iterable[Position], *, are_positions: bool = False) -> Parts:
     """Each argument is a position, perhaps as text. In a game with `start=` it is n, unless `are_positions`."""
     read = game.space.position_from if are_positions else game.space.opened_by
-    named = (read(piece) for argument in arguments for piece in parts_of(argument))
-    parts = tuple(part for position in named for part in parts_of(position))
+    parts = Sum(*map(read, Sum(*arguments).parts)).parts
     for part in parts:
         require_position(game, part)
     return parts

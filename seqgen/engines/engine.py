@@ -13,7 +13,7 @@ from seqgen.core.game import Game
 from seqgen.core.measures.base import Measure
 from seqgen.core.positions import Position
 from seqgen.engines.audit import Audit
-from seqgen.engines.back_ends.base import CANNOT, BackEnd, Request
+from seqgen.engines.back_end import CANNOT, BackEnd, Request
 from seqgen.engines.history import History
 from seqgen.engines.jobs import Job
 from seqgen.errors import CannotServe, Undecided
@@ -84,6 +84,25 @@ class Engine:
             self.note_use(back_end, measure)
             return value
         raise AssertionError("the last back end serves everything")
+
+    def values(self, measure: Measure, positions: Iterable[Position]) -> dict[Position, int]:
+        """Many single values. A back end that has served one is asked first for the next, which spares the choice."""
+        found: dict[Position, int] = {}
+        kept: BackEnd | None = None
+        for position in positions:
+            if kept and kept.cost_at(measure, position) != CANNOT:
+                try:
+                    found[position] = kept.value(measure, position)
+                    continue
+                except (CannotServe, Undecided) as error:
+                    if isinstance(error, Undecided) and not self._has_second_chance(kept):
+                        raise
+            found[position] = self.value(measure, position)
+            assert self._last_used
+            # One short search says nothing about the next.
+            is_last_resort = self._last_used[0] is self.back_ends[-1] and len(self.serving(measure)) > 1
+            kept = None if is_last_resort else self._last_used[0]
+        return found
 
     def blocks_at(self, measure: Measure, positions: Iterable[Position]) -> Iterator[Block]:
         """The values of any positions, in order."""

@@ -13,7 +13,7 @@ from seqgen.api.census.rule_digest import rule_digest
 from seqgen.core.blocks import Tally
 from seqgen.core.measures import MEASURES
 from seqgen.core.registry import is_built_in
-from seqgen.engines.back_ends.base import Request
+from seqgen.engines.back_end import Request
 from seqgen.engines.engine import Engine
 from seqgen.engines.history import History
 from seqgen.errors import BadInput

@@ -16,7 +16,7 @@ from seqgen.core.measures import MEASURES
 from seqgen.core.measures.base import Measure
 from seqgen.core.plugins import PLUGIN_MODULE
 from seqgen.core.registry import get_game, is_built_in
-from seqgen.engines.back_ends.base import Request
+from seqgen.engines.back_end import Request
 from seqgen.engines.back_ends.kernel import Kernels, offer_for
 from seqgen.engines.choice import engine_for
 from seqgen.engines.engine import Engine

@@ -12,7 +12,7 @@ from seqgen.core.measures.base import ENDLESS
 from seqgen.core.positions import Position, show
 from seqgen.core.registry import get_game
 from seqgen.engines.audit import Basis
-from seqgen.engines.back_ends.base import Request
+from seqgen.engines.back_end import Request
 from seqgen.engines.choice import engine_for
 from seqgen.engines.engine import Engine
 from seqgen.engines.jobs import Job, Options

@@ -11,7 +11,7 @@ from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.measures.lengths import REMOTENESS
 from seqgen.core.measures.outcome import OUTCOME
 from seqgen.core.positions import Parts, Position, Sum, brief, joined, parts_of
-from seqgen.engines.back_ends.base import CANNOT
+from seqgen.engines.back_end import CANNOT
 from seqgen.engines.back_ends.closed_form import ClosedForm
 from seqgen.engines.back_ends.kernel import offer_for
 from seqgen.engines.back_ends.search import search_of
@@ -64,8 +64,9 @@ class Oracle:
         known = self._grundy
         if len(parts) > 2:
             # The largest first, so that one table serves them all.
-            for part in sorted({part for part in parts if part not in known}, key=height, reverse=True):
-                known[part] = self.engine.value(GRUNDY, part)
+            known |= self.engine.values(
+                GRUNDY, sorted({part for part in parts if part not in known}, key=height, reverse=True)
+            )
         total = 0
         for part in parts:
             total ^= known[part] if part in known else self.engine.value(GRUNDY, part)

@@ -38,10 +38,15 @@ class Heaps(Space):
         return self.origin if least is None else least, None if greatest is None else greatest + 1
 
     def parse(self, text: str) -> Position:
-        return int(text) if text.isascii() and text.isdigit() and len(text) < 100 else parse_position(text, 0)
+        return parse_position(text, 0)
+
+    def opened_by(self, argument: Position) -> Position:
+        # A sum of very many plain numbers is a usual input.
+        is_plain = type(argument) is str and len(argument) < 100 and argument.isascii() and argument.isdigit()
+        return int(argument) if is_plain else self.position_from(argument)
 
     def objection(self, position: Position) -> str | None:
-        if isinstance(position, int) and position >= self.origin:
+        if isinstance(position, int) and position >= self.first_index:
             return None
         return f"its positions are the whole numbers from {brief(self.origin)} up"
 

@@ -3,7 +3,7 @@
 Among equals the earlier wins. The last reads only the move function, and serves everything.
 """
 
-from seqgen.engines.back_ends.base import BackEnd
+from seqgen.engines.back_end import BackEnd
 from seqgen.engines.back_ends.closed_form import ClosedForm
 from seqgen.engines.back_ends.kernel import Kernels
 from seqgen.engines.back_ends.period import ProvedPeriod

@@ -8,7 +8,7 @@ from seqgen.core.measures.base import Measure
 from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.measures.outcome import OUTCOME
 from seqgen.core.positions import Position, Sum, parts_of
-from seqgen.engines.back_ends.base import CANNOT, BackEnd, Request
+from seqgen.engines.back_end import CANNOT, BackEnd, Request
 from seqgen.engines.declarations import Declaration, closed_form, is_covered_by_closed_forms
 from seqgen.errors import CannotServe
 

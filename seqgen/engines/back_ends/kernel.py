@@ -11,7 +11,7 @@ from seqgen.core.measures.base import Measure
 from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.measures.outcome import OUTCOME
 from seqgen.core.positions import Position
-from seqgen.engines.back_ends.base import CANNOT, BackEnd, Request
+from seqgen.engines.back_end import CANNOT, BackEnd, Request
 from seqgen.engines.declarations import Declaration
 from seqgen.engines.history import History
 from seqgen.engines.sampling import spread_over

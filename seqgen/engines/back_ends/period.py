@@ -11,7 +11,7 @@ from seqgen.core.game import Game
 from seqgen.core.measures.base import Measure
 from seqgen.core.measures.grundy import GRUNDY
 from seqgen.core.positions import Position
-from seqgen.engines.back_ends.base import CANNOT, BackEnd, Request
+from seqgen.engines.back_end import CANNOT, BackEnd, Request
 from seqgen.engines.back_ends.kernel import Kernels
 from seqgen.engines.back_ends.search import Search
 from seqgen.engines.declarations import Declaration

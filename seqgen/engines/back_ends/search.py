@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from seqgen.core.blocks import Block
@@ -10,7 +11,7 @@ from seqgen.core.budget import BYTES_PER_POSITION
 from seqgen.core.measures.base import Measure
 from seqgen.core.measures.outcome import OUTCOME
 from seqgen.core.positions import Position, parts_of
-from seqgen.engines.back_ends.base import BackEnd, Request
+from seqgen.engines.back_end import BackEnd, Request
 from seqgen.engines.declarations import Declaration, reduction_of
 from seqgen.engines.history import History
 from seqgen.solvers.moves import Reduction
@@ -98,7 +99,7 @@ class ReducedSearch(Search):
     def _reduction(self) -> Reduction | None:
         return reduction_of(self.game)
 
-    @property
+    @cached_property
     def _is_on_signatures(self) -> bool:
         return self.game.structure is not None and self.game.structure.reduction is not None
 
@@ -110,6 +111,10 @@ class ReducedSearch(Search):
 
     def assumption(self, measure: Measure) -> Declaration | None:
         return self.audit.symmetry
+
+    def cost_at(self, measure: Measure, position: Position) -> float:
+        # Never more than a plain search costs, and too little to repay a table.
+        return 1 if self._is_on_signatures else super().cost_at(measure, position)
 
     def memory(self, request: Request) -> int:
         return 0 if self._is_on_signatures else super().memory(request)
