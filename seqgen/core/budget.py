@@ -61,7 +61,9 @@ class Budget:
         self, stated: int | None = None, clock: Clock | None = None, pace: Pace = Pace.EACH_POSITION, scale: float = 1.0
     ) -> None:
         """`scale` multiplies the default."""
-        self.stated, self.clock, self.pace, self._scale = stated, clock or Clock(), pace, scale
+        self.stated, self.clock, self.pace = stated, clock or Clock(), pace
+        self._is_search = pace is not Pace.EACH_POSITION
+        self._whole_work, self._whole_seconds = int(scale * DEFAULT_WORK), scale * PROCESSOR_SECONDS
         self.spent = self._work = 0
         self._most_spent = inf if stated is None else stated
         self._most_work = self._most_busy = inf
@@ -91,16 +93,16 @@ class Budget:
         self._room = self._whole_room
         self._wall_in_moves = 0.0
         if self.stated is None:
-            self._most_work = self._work + self._scale * DEFAULT_WORK
-            self._most_busy = self._busy + self._scale * PROCESSOR_SECONDS
+            self._most_work = self._work + self._whole_work
+            self._most_busy = self._busy + self._whole_seconds
 
     def begin_position(self) -> None:
-        if self.pace is Pace.EACH_POSITION and not self._open_attempts:
+        if not (self._is_search or self._open_attempts):
             self._renew()
 
     def read_position(self) -> None:
         """Begin the next position of a sequence. In a search it has a price, even if it has no options."""
-        if self.pace is not Pace.EACH_POSITION:
+        if self._is_search:
             self.hold(BYTES_PER_POSITION)
             self.spend(1, _WORK_PER_POSITION_SEARCHED)
         elif not self._open_attempts:

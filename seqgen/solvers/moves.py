@@ -15,6 +15,7 @@ from seqgen.errors import BadInput, SeqgenError, Undecided, user_code_error
 _FIRST_DRAW = 8
 # What things count for in the default budget, where one option that is a number counts for 1.
 _WORK_PER_CALL = 14
+_SMALL_NUMBER = 1 << 30
 _WORK_PER_SUM = 10
 _WORK_PER_REDUCTION = 6
 _WORK_PER_MOVE_IN_A_SUM = 36
@@ -55,7 +56,8 @@ class Mover:
                 f"{self.game.name} gives an unhashable option from {brief(position)} ({error}); "
                 "use a number, a tuple or a string"
             ) from None
-        weight = _work_of(found[-1]) if found else 0
+        last = found[-1] if found else 0
+        weight = 1 if type(last) is int and last < _SMALL_NUMBER else _work_of(last)
         if self.reduce is None:
             self.budget.spend(len(found), _WORK_PER_CALL + weight * len(found))
             return found
@@ -142,7 +144,7 @@ class Mover:
 def _work_of(option: Position) -> int:
     """What making and looking up an option like this one counts for."""
     if type(option) is int:
-        return 1 if option < 1 << 30 else 2
+        return 1 if option < _SMALL_NUMBER else 2
     if type(option) is Sum:
         return _WORK_PER_SUM
     return 1 + 3 * len(option) // 4 if isinstance(option, tuple | frozenset) else 3

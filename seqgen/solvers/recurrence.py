@@ -1,6 +1,6 @@
 """Any measure on a game without cycles, from its recurrence and its rule for sums."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from seqgen.core.measures.base import Measure
@@ -16,7 +16,8 @@ class RecurrenceSolver:
         self.table: dict[Position, int] = {}
         self._options_of = mover.options if measure.add else mover.real_options
 
-    def value(self, position: Position) -> int:
+    def value(self, position: Position, _upcoming: Sequence[Position] = (), _index: int = 0) -> int:
+        """No search is shared with the positions that come next."""
         if type(position) is Sum:
             if self.measure.add:
                 return reduce(self.measure.add, map(self.value, position.parts), 0)

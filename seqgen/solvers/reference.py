@@ -138,8 +138,7 @@ class Reference:
 
     def _method(self, measure: Measure) -> _Method:
         if measure not in self._methods:
-            solver = self._recurrence(measure)
-            self._methods[measure] = lambda position, _upcoming, _index: solver.value(position)
+            self._methods[measure] = self._recurrence(measure).value
         return self._methods[measure]
 
     def _outcome(self, position: Position, upcoming: Sequence[Position], index: int) -> int:
