@@ -74,6 +74,7 @@ def cache_made_up_dumps(chooser: random.Random) -> None:
             names.write(f"A{number:06} {'A name of the usual length, or about so. ' * 2}\n")
     with ThreadingHTTPServer(("127.0.0.1", 0), QuietHandler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        mirror = f"SEQGEN_OEIS_URL=http://127.0.0.1:{server.server_port}"
-        timed(["env", "SEQGEN_OFFLINE=0", mirror, sys.executable, "-m", "seqgen", "identify", "1,2,3"])
+        # A copy belongs to its source, so the timed runs have to name this mirror too.
+        os.environ["SEQGEN_OEIS_URL"] = f"http://127.0.0.1:{server.server_port}"
+        timed(["env", "SEQGEN_OFFLINE=0", sys.executable, "-m", "seqgen", "identify", "1,2,3"])
         server.shutdown()

@@ -46,7 +46,6 @@ class ProvedPeriod(BackEnd):
         self.values = ""
         self.found: Repetition | None = None
         self._theorem = self.game.structure.period_theorem if self.game.structure else None
-        self._blocks: Iterator[Block] = iter(())
         self._source: Engine | None = None
         self._is_exhausted = False
 
