@@ -7,6 +7,7 @@ import linecache
 from collections.abc import Iterator
 from contextlib import suppress
 from types import CodeType, FunctionType
+from typing import Any, cast
 
 from seqgen.errors import CannotServe
 
@@ -35,7 +36,7 @@ def outside_value(function: FunctionType, name: str) -> object:
             return cells[name].cell_contents
         except ValueError:
             return UNDEFINED
-    return function.__globals__.get(name, function.__builtins__.get(name, UNDEFINED))  # type: ignore[attr-defined]
+    return function.__globals__.get(name, cast(Any, function).__builtins__.get(name, UNDEFINED))
 
 
 def _parse_file_of(function: FunctionType) -> ast.Module:
